@@ -1,0 +1,1 @@
+"""A self-hosted monorepo and agent-capture server."""

@@ -1,0 +1,1 @@
+"""Maintenance that spans both features: check, backup and restore."""

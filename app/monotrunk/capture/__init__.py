@@ -1,0 +1,1 @@
+"""Agent capture: what coding agents did, stored idempotently."""

@@ -1,0 +1,1 @@
+"""The capture client. It speaks only the HTTP contract."""

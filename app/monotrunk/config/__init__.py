@@ -1,0 +1,1 @@
+"""Loading, overriding and validating the configuration."""

@@ -1,0 +1,1 @@
+"""Git objects, the pack log that stores them, and the disk cache that serves them."""

@@ -1,0 +1,1 @@
+"""The monorepo: directories as Git repositories, and the HTTP API that edits them."""

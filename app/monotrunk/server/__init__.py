@@ -1,0 +1,1 @@
+"""The composition root: configuration becomes resources, and resources an application."""

@@ -1,0 +1,1 @@
+"""From the contract to routes, validation and errors. Knows no feature."""

@@ -1,0 +1,1 @@
+"""Types generated from contract/schemas/ by tools/generate. Do not edit."""
