@@ -1,0 +1,42 @@
+"""Brings a database up to this release's schema."""
+
+import logging
+from pathlib import Path
+
+from monotrunk.data_files import MIGRATIONS
+from monotrunk.errors import UserError
+from monotrunk.storage.database import Connection, Database, outages
+
+log = logging.getLogger(__name__)
+
+_MIGRATION_SECONDS = 24 * 3600
+
+
+def migration_files() -> dict[int, Path]:
+    return {int(path.name[:4]): path for path in sorted(MIGRATIONS.glob("*.sql"))}
+
+
+async def migrate(database: Database) -> None:
+    """Applies what is missing, all or nothing. Nodes that start together take turns."""
+    async with database.transaction() as transaction:
+        await apply_migrations(transaction)
+
+
+async def apply_migrations(transaction: Connection, up_to: int | None = None) -> None:
+    files = migration_files()
+    await transaction.execute("storage/migration_lock")
+    await transaction.execute("storage/migration_table_create")
+    applied = {row["version"] for row in await transaction.fetch("storage/migration_list")}
+    if unknown := applied - files.keys():
+        raise UserError(
+            f"The database has schema version {max(unknown)}, newer than this monotrunk "
+            f"knows ({max(files)}): upgrade monotrunk."
+        )
+    for version, path in files.items():
+        if version in applied or (up_to is not None and version > up_to):
+            continue
+        with outages():
+            script = path.read_text(encoding="utf-8")
+            await transaction.driver.execute(script, timeout=_MIGRATION_SECONDS)
+        await transaction.execute("storage/migration_record", version, path.stem)
+        log.debug("applied migration", extra={"migration": path.stem})

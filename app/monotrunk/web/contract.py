@@ -1,0 +1,111 @@
+"""The contract as the server uses it: operations that validate their own input."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import jsonschema_rs
+
+from monotrunk.web.bundle import Json, bundle, operations, resolve
+from monotrunk.web.errors import SchemaViolation
+
+_INTEGER = re.compile(r"[+-]?[0-9]{1,20}")
+
+
+class Operation:
+    def __init__(self, document: Json, path: str, method: str, definition: Json) -> None:
+        self.id: str = definition["operationId"]
+        self.path = path
+        self.method = method
+        self._document = document
+        self._definition = definition
+
+    def check_body(self, value: object) -> None:
+        """Raises `SchemaViolation` unless `value` fits the operation's request schema."""
+        _check(self._body_validator, value)
+
+    def parse_query(self, query: Mapping[str, str]) -> Json:
+        """The declared query parameters, typed and with their defaults."""
+        values: Json = {}
+        for parameter in self._query_parameters:
+            name, schema = parameter["name"], resolve(self._document, parameter["schema"])
+            if name in query:
+                is_number = schema.get("type") == "integer" and _INTEGER.fullmatch(query[name])
+                values[name] = int(query[name]) if is_number else query[name]
+            elif "default" in schema:
+                values[name] = schema["default"]
+        _check(self._query_validator, values)
+        return values
+
+    @cached_property
+    def _query_parameters(self) -> list[Json]:
+        shared = self._document["paths"][self.path].get("parameters", [])
+        declared = [*shared, *self._definition.get("parameters", [])]
+        parameters = [resolve(self._document, parameter) for parameter in declared]
+        return [parameter for parameter in parameters if parameter["in"] == "query"]
+
+    @cached_property
+    def _query_validator(self) -> jsonschema_rs.Draft202012Validator:
+        parameters = self._query_parameters
+        return self._validator(
+            {
+                "properties": {each["name"]: each["schema"] for each in parameters},
+                "required": [each["name"] for each in parameters if each.get("required")],
+            }
+        )
+
+    @cached_property
+    def _body_validator(self) -> jsonschema_rs.Draft202012Validator:
+        body = resolve(self._document, self._definition["requestBody"])
+        return self._validator(body["content"]["application/json"]["schema"])
+
+    def _validator(self, schema: Json) -> jsonschema_rs.Draft202012Validator:
+        schemas = self._document["components"].get("schemas", {})
+        return jsonschema_rs.Draft202012Validator(
+            _without_handler_checks({**schema, "components": {"schemas": schemas}}),
+            validate_formats=True,
+            # Values may be secrets or transcript text, so messages never quote them.
+            mask="the value",
+        )
+
+
+@dataclass(frozen=True)
+class Contract:
+    document: Json
+    operations: tuple[Operation, ...]
+    # Of every deployment form, to tell an unmounted handler from one that has no operation.
+    all_operation_ids: frozenset[str]
+
+
+def load_contract(traits: frozenset[str]) -> Contract:
+    document = bundle(traits)
+    return Contract(
+        document,
+        tuple(Operation(document, *each) for each in operations(document)),
+        frozenset(definition["operationId"] for _, _, definition in operations(bundle())),
+    )
+
+
+def _check(validator: jsonschema_rs.Draft202012Validator, value: object) -> None:
+    try:
+        validator.validate(value)
+    except jsonschema_rs.ValidationError as error:
+        field = ".".join(map(str, error.instance_path))
+        fault = error.message[:256]
+        raise SchemaViolation(f"{field}: {fault}" if field else fault) from None
+
+
+def _without_handler_checks(node: Any) -> Any:
+    """Drops the keywords that a schema lists under `x-handler-checks`.
+
+    Those rules are in the contract for clients to see, but breaking one has a status, a text and
+    a place in the order of checks of its own, so the handler enforces it.
+    """
+    if isinstance(node, list):
+        return [_without_handler_checks(item) for item in node]
+    if not isinstance(node, dict):
+        return node
+    dropped = node.get("x-handler-checks", ())
+    return {k: _without_handler_checks(v) for k, v in node.items() if k not in dropped}

@@ -1,0 +1,167 @@
+"""The ASGI application: finds a request's handler, and sees to what every request needs."""
+
+import logging
+import re
+import secrets
+import time
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import orjson
+from prometheus_client import Counter, Histogram
+from starlette.requests import ClientDisconnect
+from starlette.responses import Response
+from starlette.routing import compile_path
+from starlette.types import Receive, Scope, Send
+
+from monotrunk.errors import Unavailable
+from monotrunk.web.bundle import ContractError
+from monotrunk.web.contract import Contract, Operation
+from monotrunk.web.errors import ApiError
+from monotrunk.web.request import ApiRequest
+
+Handler = Callable[[ApiRequest], Awaitable[Response]]
+ErrorRenderer = Callable[[ApiError], Response]
+
+log = logging.getLogger(__name__)
+
+_REQUESTS = Counter("monotrunk_requests", "Requests answered", ["operation", "status"])
+_LATENCY = Histogram("monotrunk_request_seconds", "Time to the end of the answer", ["operation"])
+_REQUEST_ID = re.compile(r"[ -~]{1,128}")
+_CLIENT_LEFT = 499
+
+
+def plain_error(error: ApiError) -> Response:
+    return Response(error.message, error.status, media_type="text/plain")
+
+
+@dataclass(frozen=True)
+class Route:
+    name: str
+    method: str
+    template: str  # In Starlette's syntax, matched against the undecoded path.
+    handler: Handler
+    render_error: ErrorRenderer = plain_error
+    operation: Operation | None = None
+
+
+@dataclass(frozen=True)
+class Api:
+    """What a feature hands to the server."""
+
+    handlers: Mapping[str, Handler]  # By operationId.
+    render_error: ErrorRenderer = plain_error
+    # What OpenAPI cannot describe, such as Git's endpoints. Tried after the contract's routes.
+    other_routes: Sequence[Route] = ()
+
+
+class Router:
+    def __init__(self, contract: Contract, apis: Sequence[Api], body_timeout: float) -> None:
+        self._body_timeout = body_timeout
+        self._document = orjson.dumps(contract.document)
+        by_template: dict[str, dict[str, Route]] = {}
+        for route in (
+            Route("getOpenApi", "GET", "/api/openapi.json", self._serve_document),
+            *_contract_routes(contract, apis),
+            *(route for api in apis for route in api.other_routes),
+        ):
+            by_template.setdefault(route.template, {})[route.method] = route
+        self._fixed = {path: routes for path, routes in by_template.items() if "{" not in path}
+        self._patterns = [
+            (compile_path(path)[0], routes) for path, routes in by_template.items() if "{" in path
+        ]
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        started = time.perf_counter()
+        request = ApiRequest(scope, receive, self._body_timeout)
+        request_id = request.headers.get("x-request-id", "")
+        if not _REQUEST_ID.fullmatch(request_id):
+            request_id = secrets.token_hex(8)
+        # `scope["path"]` is already decoded, which would turn `%2F` into a separator.
+        path = scope["raw_path"].decode("latin-1")
+        route = self._match(request, path)
+        try:
+            async with request.resources:
+                response = await _answer(route, request, request_id)
+                response.raw_headers.append((b"x-request-id", request_id.encode()))
+                await response(scope, receive, send)
+            status = response.status_code
+        except ClientDisconnect:
+            status = _CLIENT_LEFT
+        except Exception as error:
+            # The answer has begun. Leaving it unfinished makes the server drop the connection.
+            status = _failure(error, request_id).status
+        seconds = time.perf_counter() - started
+        _REQUESTS.labels(route.name, status).inc()
+        _LATENCY.labels(route.name).observe(seconds)
+        log.info(
+            "request",
+            extra={
+                "request_id": request_id,
+                "method": request.method,
+                "path": path[:512],
+                "status": status,
+                "ms": round(seconds * 1000, 1),
+            },
+        )
+
+    def _match(self, request: ApiRequest, path: str) -> Route:
+        routes = self._fixed.get(path)
+        if routes is None:
+            for pattern, candidates in self._patterns:
+                if match := pattern.match(path):
+                    routes, request.raw_segments = candidates, match.groupdict()
+                    break
+            else:
+                return _unrouted(Response(status_code=404))
+        if request.method not in routes:
+            return _unrouted(Response(status_code=405, headers={"allow": ", ".join(routes)}))
+        return routes[request.method]
+
+    async def _serve_document(self, _: ApiRequest) -> Response:
+        return Response(self._document, media_type="application/json")
+
+
+def _contract_routes(contract: Contract, apis: Sequence[Api]) -> Iterable[Route]:
+    owners = {name: api for api in apis for name in api.handlers}
+    if strays := owners.keys() - contract.all_operation_ids:
+        raise ContractError(f"handlers without an operation: {sorted(strays)}")
+    if missing := {operation.id for operation in contract.operations} - owners.keys():
+        raise ContractError(f"operations without a handler: {sorted(missing)}")
+    for each in contract.operations:
+        api = owners[each.id]
+        yield Route(each.id, each.method, each.path, api.handlers[each.id], api.render_error, each)
+
+
+def _unrouted(response: Response) -> Route:
+    async def answer(_: ApiRequest) -> Response:
+        return response
+
+    return Route("unrouted", "", "", answer)
+
+
+async def _answer(route: Route, request: ApiRequest, request_id: str) -> Response:
+    if route.operation:
+        request.operation = route.operation
+    try:
+        return await route.handler(request)
+    except ClientDisconnect:
+        raise
+    except ApiError as error:
+        refusal = error
+    except Exception as error:
+        refusal = _failure(error, request_id)
+    response = route.render_error(refusal)
+    if response.status_code in (429, 503):
+        response.headers["retry-after"] = "1"
+    if response.status_code == 408:
+        response.headers["connection"] = "close"
+    return response
+
+
+def _failure(error: Exception, request_id: str) -> ApiError:
+    if isinstance(error, Unavailable):
+        log.warning("request hit an outage", extra={"request_id": request_id, "cause": str(error)})
+        return ApiError(503, "Service unavailable")
+    log.error("request failed", exc_info=error, extra={"request_id": request_id})
+    return ApiError(500, "Internal server error")
