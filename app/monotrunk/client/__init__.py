@@ -1,1 +1,1 @@
-"""The capture client. It speaks only the HTTP contract."""
+"""The capture client. It reaches the server through the HTTP contract and nothing else."""

@@ -1,0 +1,148 @@
+"""`monotrunk capture`. The client is imported on use, which keeps `--help` instant."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from monotrunk.errors import UserError
+
+if TYPE_CHECKING:
+    from monotrunk.client.api import CaptureApi
+
+Command = Callable[..., None]
+
+capture_id_argument = click.argument("capture_id", metavar="ID", type=click.IntRange(1, 2**63 - 1))
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def connection_options(command: Command) -> Command:
+    """Accepted both before and after the subcommand's name."""
+
+    def remember(context: click.Context, option: click.Parameter, value: object) -> None:
+        if value is not None:
+            context.meta[f"capture.{option.name}"] = value
+
+    server = click.option(
+        "--server",
+        metavar="URL",
+        expose_value=False,
+        callback=remember,
+        help="The server. [default: $MONOTRUNK_SERVER, else http://127.0.0.1:8000]",
+    )
+    token_file = click.option(
+        "--token-file",
+        type=click.Path(dir_okay=False, path_type=Path),
+        expose_value=False,
+        callback=remember,
+        help="A file holding the ingest token. "
+        "[default: $MONOTRUNK_INGEST_TOKEN, else the local server's own]",
+    )
+    return server(token_file(command))
+
+
+@click.group()
+@connection_options
+def capture() -> None:
+    """Upload coding agents' transcripts, and read them back."""
+
+
+@capture.command()
+@click.argument(
+    "paths", metavar="[PATH]...", nargs=-1, type=click.Path(exists=True, path_type=Path)
+)
+@click.option("--repo", metavar="REPO", help="File every PATH under this repo, wherever it ran.")
+@click.option("--watch", is_flag=True, help="Keep uploading as transcripts grow.")
+@click.option("--dry-run", is_flag=True, help="Say what would be sent, and send nothing.")
+@connection_options
+def sync(paths: tuple[Path, ...], repo: str | None, watch: bool, dry_run: bool) -> None:
+    """Upload what is new in Claude Code and Codex transcripts.
+
+    A PATH is a transcript or a folder of them; with none, the agents' own folders are read.
+    Without --repo, only sessions that ran in a clone from this server are uploaded.
+    """
+    from monotrunk.client.sync import Sync
+
+    if repo is not None and not paths:
+        raise UserError("--repo needs a PATH, or it would upload every session on this machine.")
+    if repo is not None and not repo.strip(". "):
+        raise UserError("--repo takes a path on the server, such as /project/pay.")
+    with _connected() as api:
+        run = Sync(api, paths, repo, dry_run)
+        if watch:
+            with suppress(KeyboardInterrupt):
+                run.watch()
+        elif not run.once():
+            sys.exit(1)
+
+
+@capture.command("list")
+@click.option("--path", metavar="REPO", help="Only sessions in this repo or below it.")
+@click.option("--file", metavar="PATH", help="Only sessions that touched this monorepo path.")
+@click.option("--since", metavar="WHEN", help="An age (12h, 3d), a date or a time.")
+@json_option
+@connection_options
+def list_sessions(path: str | None, file: str | None, since: str | None, as_json: bool) -> None:
+    """List sessions, newest first."""
+    from monotrunk.client.listing import parse_since, print_json_array, print_sessions
+
+    since = None if since is None else parse_since(since)
+    with _connected() as api:
+        sessions = api.search_sessions(path=path, file=file, since=since)
+        (print_json_array if as_json else print_sessions)(sessions)
+
+
+@capture.command()
+@capture_id_argument
+@json_option
+@connection_options
+def show(capture_id: int, as_json: bool) -> None:
+    """Print a session's prompts, replies, tool calls and files."""
+    from monotrunk.client.conversation import Conversation
+
+    with _connected() as api, _naming_session(capture_id):
+        conversation = Conversation(api, capture_id)
+        if as_json:
+            conversation.print_json()
+        else:
+            conversation.print_text()
+
+
+@capture.command()
+@capture_id_argument
+@connection_options
+def transcript(capture_id: int) -> None:
+    """Write a session's raw transcript to standard output."""
+    from monotrunk.client.terminal import raw_output
+
+    with _connected() as api, _naming_session(capture_id):
+        api.read_transcript(capture_id, None, raw_output())
+
+
+@contextmanager
+def _connected() -> Iterator["CaptureApi"]:
+    from monotrunk.client.connection import connect
+
+    given = click.get_current_context().meta
+    with closing(connect(given.get("capture.server"), given.get("capture.token_file"))) as api:
+        yield api
+
+
+@contextmanager
+def _naming_session(capture_id: int) -> Iterator[None]:
+    from monotrunk.client.api import Conflict, Refused
+
+    try:
+        yield
+    except Conflict:
+        raise UserError(f"Session {capture_id} has no raw transcript.") from None
+    except Refused as refusal:
+        if refusal.status != 404:
+            raise
+        raise UserError(
+            f"There is no session {capture_id} that this token may read; "
+            "`monotrunk capture list` shows those it may."
+        ) from None

@@ -1,0 +1,150 @@
+"""`capture show`: one session as a person would read it."""
+
+import json
+import tempfile
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import asdict
+from typing import IO
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from monotrunk.client.api import CaptureApi
+from monotrunk.client.formats import detect
+from monotrunk.client.lines import Record, records
+from monotrunk.client.reader import Remark, as_count, as_record, as_text
+from monotrunk.client.stored import latest_checkpoint
+from monotrunk.client.terminal import local_time, one_line, open_console, printable
+
+INDENT = "  "
+MAX_TEXT_WIDTH = 100
+MAX_STEP_WIDTH = 200
+
+
+class Conversation:
+    def __init__(self, api: CaptureApi, capture_id: int) -> None:
+        self._api = api
+        self._id = capture_id
+        self._session = api.session(capture_id)
+        self._checkpoint = latest_checkpoint(api, capture_id)
+        self._metadata = as_record(self._checkpoint and self._checkpoint["metadata"])
+        self._directory = ""
+
+    def print_json(self) -> None:
+        document = {
+            "session": {**self._session, "metadata": self._metadata},
+            "conversation": [asdict(remark) for remark in self._remarks()],
+            "files": [{"path": path, "ops": ops} for path, ops in self._files().items()],
+        }
+        print(json.dumps(document, indent=2))
+
+    def print_text(self) -> None:
+        console = open_console()
+        title = as_text(self._metadata.get("title")) or self._session["client_session_id"]
+        console.print(one_line(title), style="bold")
+        for label, value in self._facts():
+            if value:
+                console.print(Text.assemble((f"{label:<9}", "dim"), one_line(value)))
+
+        speaker = None
+        for remark in self._remarks():
+            if remark.role == "note":
+                console.print(f"\n— {one_line(remark.text)} —", style="dim")
+                speaker = None
+                continue
+            if remark.role == "prompt":
+                console.print("\nUser", style="bold cyan")
+            elif speaker != "agent":
+                console.print("\nAgent", style="bold magenta")
+            elif remark.role == "reply":
+                console.print()
+            speaker = "user" if remark.role == "prompt" else "agent"
+            self._print_remark(console, remark)
+
+        if files := self._files():
+            console.print("\nFiles", style="bold")
+            table = Table.grid(padding=(0, 0, 0, len(INDENT)), pad_edge=True)
+            table.add_column(overflow="fold")
+            table.add_column(style="dim")
+            for path, ops in files.items():
+                table.add_row(one_line(path), ", ".join(ops))
+            console.print(table)
+
+    def _print_remark(self, console: Console, remark: Remark) -> None:
+        if remark.role in ("prompt", "reply"):
+            width = min(console.width, MAX_TEXT_WIDTH) if console.is_terminal else console.width
+            for line in Text(printable(remark.text).strip("\n")).wrap(console, width - len(INDENT)):
+                console.print(f"{INDENT}{line.plain}".rstrip(), soft_wrap=True)
+            return
+        text = remark.text.replace(f"{self._directory}/", "") if self._directory else remark.text
+        if remark.role == "failure":
+            step = Text(f"{INDENT * 2}failed: {one_line(text, MAX_STEP_WIDTH)}", "red")
+        else:
+            tool = one_line(remark.tool or "", MAX_STEP_WIDTH)
+            step = Text.assemble(
+                (f"{INDENT}→ {tool} ", "green"), (one_line(text, MAX_STEP_WIDTH), "dim")
+            )
+        console.print(step, no_wrap=True, overflow="ellipsis")
+
+    def _facts(self) -> list[tuple[str, str]]:
+        session, metadata = self._session, self._metadata
+        agent, version, model, branch, parent = (
+            as_text(metadata.get(key))
+            for key in ("agent", "agent_version", "model", "branch", "parent")
+        )
+        return [
+            ("Session", f"{self._id} from {session['producer_id']}"),
+            ("Started", local_time(session["started_at"] or session["created_at"])),
+            ("Repo", session["repo_id"] + (f" on {branch}" if branch else "")),
+            ("Agent", f"{agent} {version}".strip() + (f" with {model}" if model else "")),
+            ("Parent", parent and self._describe_parent(parent)),
+            ("Tokens", _tokens(metadata)),
+        ]
+
+    def _describe_parent(self, name: str) -> str:
+        for other in self._api.repo_sessions(self._session["repo_id"]):
+            if other["client_session_id"] == name:
+                return f"session {other['capture_id']}"
+        return name
+
+    def _remarks(self) -> Iterator[Remark]:
+        """From the raw transcript, which unlike the events has no stand-ins."""
+        with tempfile.TemporaryFile() as file:
+
+            def rewound() -> AbstractContextManager[IO[bytes]]:
+                file.seek(0)
+                return nullcontext(file)
+
+            if self._checkpoint:
+                self._api.read_transcript(self._id, self._checkpoint["checkpoint_id"], file.write)
+            if detected := detect(rewound):
+                reader, self._directory = detected[0](), detected[1].directory
+                file.seek(0)
+                for record in records(file):
+                    yield from reader.read(record).remarks
+                return
+        # Some other producer's session: all we can tell is each event's kind.
+        for event in self._api.events(self._id):
+            payload = json.dumps(event["payload"], ensure_ascii=False)
+            yield Remark("tool", payload, event["event_kind"])
+
+    def _files(self) -> dict[str, list[str]]:
+        """Each path with its distinct operations, for the generation that is shown."""
+        generation = self._metadata.get("generation")
+        files: dict[str, list[str]] = {}
+        for op in self._api.file_ops(self._id):
+            if generation is None or op["source_event_uid"].startswith(f"{generation}:"):
+                ops = files.setdefault(op["path"], [])
+                if op["op"] not in ops:
+                    ops.append(op["op"])
+        return dict(sorted(files.items()))
+
+
+def _tokens(metadata: Record) -> str:
+    read, cached, written = (
+        as_count(metadata.get(key))
+        for key in ("input_tokens", "cached_input_tokens", "output_tokens")
+    )
+    return f"{read:,} in ({cached:,} cached), {written:,} out" if read or written else ""

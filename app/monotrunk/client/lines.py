@@ -1,0 +1,95 @@
+"""Cuts a JSON Lines transcript into complete lines, in bounded memory."""
+
+import codecs
+import io
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any
+
+import orjson
+import zstandard
+
+Record = dict[str, Any]
+
+READ_BYTES = 1 << 20
+# A longer line is measured and stored raw, but never held whole or parsed.
+MAX_PARSED_BYTES = 16 << 20
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    offset: int
+    end: int
+    text: bytes
+    """The line without a byte order mark; only its beginning when it is `oversized`."""
+
+    @property
+    def oversized(self) -> bool:
+        return self.end - self.offset > MAX_PARSED_BYTES
+
+    @property
+    def blank(self) -> bool:
+        return not self.oversized and self.text.isspace()
+
+
+@dataclass(frozen=True, slots=True)
+class Parsed:
+    value: object = None
+    fault: str | None = None
+    """Why `value` is not exactly what the line says, if it is not."""
+
+    @property
+    def record(self) -> Record:
+        return self.value if isinstance(self.value, dict) else {}
+
+
+@contextmanager
+def open_transcript(path: Path) -> Iterator[io.BufferedReader]:
+    """The transcript's bytes, for reading from start to end. Codex compresses cold files."""
+    with path.open("rb") as file:
+        if path.suffix == ".zst":
+            stream: Any = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
+            yield io.BufferedReader(stream)
+        else:
+            yield file
+
+
+def complete_lines(stream: IO[bytes]) -> Iterator[Line]:
+    """Every line that ends in a newline. What follows the last one may be in mid-write."""
+    offset = 0
+    while piece := stream.readline(MAX_PARSED_BYTES):
+        text, end = piece, offset + len(piece)
+        while not piece.endswith(b"\n"):
+            if not (piece := stream.readline(READ_BYTES)):
+                return
+            end += len(piece)
+            text = text[:READ_BYTES] if end - offset > MAX_PARSED_BYTES else text + piece
+        yield Line(offset, end, text.removeprefix(codecs.BOM_UTF8))
+        offset = end
+
+
+def parse(line: Line) -> Parsed:
+    if line.oversized:
+        return Parsed(fault="too_large")
+    try:
+        return Parsed(orjson.loads(line.text))
+    except orjson.JSONDecodeError:
+        pass
+    # Agents cut long text in the middle of a character. Such a line cannot be an event's payload,
+    # but the edit or the prompt that it records still counts.
+    try:
+        lenient = json.loads(line.text.decode(errors="replace"))
+        mended = json.dumps(lenient, ensure_ascii=False).encode(errors="replace")
+        return Parsed(orjson.loads(mended), fault="invalid_unicode")
+    except (ValueError, RecursionError):
+        return Parsed(fault="invalid_json")
+
+
+def records(stream: IO[bytes]) -> Iterator[Record]:
+    """The JSON objects of a transcript, passing over every other line."""
+    for line in complete_lines(stream):
+        if record := parse(line).record:
+            yield record

@@ -1,0 +1,141 @@
+"""The interface that each agent's transcript format implements, and what they share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import ClassVar, Literal, TypeVar
+
+from monotrunk.client.lines import Record
+from monotrunk_models.capture import EventKind, FileOpKind
+
+Role = Literal["prompt", "reply", "tool", "failure", "note"]
+
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True, slots=True)
+class Identity:
+    """What the opening lines say about a session. None of it changes as the file grows."""
+
+    session: str
+    parent: str | None
+    directory: str
+    started_at: datetime | None
+
+
+@dataclass(frozen=True, slots=True)
+class Touch:
+    """A successful tool call's effect on one path, spelled as on the agent's machine."""
+
+    op: FileOpKind
+    path: str
+    directory: str
+    """What `path` is relative to, unless it is absolute."""
+
+
+@dataclass(frozen=True, slots=True)
+class Remark:
+    """One step of the conversation, for a person to read."""
+
+    role: Role
+    text: str
+    tool: str | None = None
+
+
+@dataclass(slots=True)
+class Reading:
+    """What one line means."""
+
+    kind: EventKind
+    native_id: str = ""
+    remarks: list[Remark] = field(default_factory=list)
+    touches: list[Touch] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Summary:
+    """The session so far. Input tokens count those served from a cache, for every agent."""
+
+    agent_version: str = ""
+    model: str = ""
+    title: str = ""
+    branch: str = ""
+    input_tokens: int = 0
+    cached_input_tokens: int = 0
+    output_tokens: int = 0
+
+
+class Reader(ABC):
+    """Reads one transcript from its first line on.
+
+    Results must depend on the lines alone, because another machine may finish the upload. Any key
+    may be missing or of an unexpected type, and memory must not grow with the file.
+    """
+
+    agent: ClassVar[str]
+
+    def __init__(self) -> None:
+        self.summary = Summary()
+
+    @staticmethod
+    @abstractmethod
+    def default_folders() -> list[Path]:
+        """Where this agent keeps its transcripts."""
+
+    @staticmethod
+    @abstractmethod
+    def identify(opening: Iterable[Record]) -> Identity | None:
+        """The session that these first records belong to, or None if they are another format."""
+
+    @abstractmethod
+    def read(self, record: Record) -> Reading:
+        """Interprets the next record and brings `summary` up to date."""
+
+
+class Recent(dict[str, Value]):
+    """A mapping that forgets its oldest keys, for calls that may never be answered."""
+
+    CAPACITY = 4096
+
+    def __setitem__(self, key: str, value: Value) -> None:
+        super().__setitem__(key, value)
+        if len(self) > self.CAPACITY:
+            del self[next(iter(self))]
+
+
+def as_text(value: object) -> str:
+    return value if isinstance(value, str) else ""
+
+
+def as_record(value: object) -> Record:
+    return value if isinstance(value, dict) else {}
+
+
+def as_count(value: object) -> int:
+    return value if isinstance(value, int) and 0 <= value < 1 << 40 else 0
+
+
+def as_time(value: object) -> datetime | None:
+    try:
+        time = datetime.fromisoformat(as_text(value))
+        return time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC)
+    except (ValueError, OverflowError):
+        return None
+
+
+def blocks(content: object) -> Iterator[Record]:
+    """Message content as a list of blocks; a bare string is one text block."""
+    if isinstance(content, str):
+        yield {"type": "text", "text": content}
+    elif isinstance(content, list):
+        yield from map(as_record, content)
+
+
+def joined_text(content: object) -> str:
+    return "\n".join(text for block in blocks(content) if (text := as_text(block.get("text"))))
+
+
+def first_text(record: Record, keys: Iterable[str]) -> str:
+    return next((text for key in keys if (text := as_text(record.get(key)))), "")

@@ -1,0 +1,189 @@
+"""`capture sync`: chooses the files that may leave this machine, uploads them, and reports."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import cache, partial
+from pathlib import Path
+from typing import NamedTuple
+
+from rich import filesize
+from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColumn
+from rich.text import Text
+
+from monotrunk.client.api import CaptureApi, Refused, Unreachable
+from monotrunk.client.stored import SessionClosed
+from monotrunk.client.terminal import counted, one_line, open_console
+from monotrunk.client.transcripts import (
+    READ_ERRORS,
+    NotATranscript,
+    Transcript,
+    WrongEncoding,
+    default_folders,
+    files_under,
+    identify,
+)
+from monotrunk.client.upload import Sent, Upload
+from monotrunk.client.workspace import Workspace, find_clone
+
+WATCH_SECONDS = 2
+PROGRESS_FROM_BYTES = 4 << 20
+STATUS_STYLES = {"synced": "green", "would send": "green", "failed": "red"}
+
+
+class Stamp(NamedTuple):
+    modified: int
+    size: int
+    inode: int
+
+
+class Sync:
+    def __init__(
+        self, api: CaptureApi, paths: Sequence[Path], repo: str | None, dry_run: bool
+    ) -> None:
+        self._api = api
+        self._paths = paths or default_folders()
+        self._repo = repo
+        self._dry_run = dry_run
+        self._handled: dict[Path, Stamp] = {}
+        self._tally: Counter[str] = Counter()
+        self._out = open_console()
+        self._err = open_console(stderr=True)
+
+    def once(self) -> bool:
+        """Whether every session that was meant to be uploaded now is."""
+        # Asked first, so that a wrong token or URL is reported even when there is nothing to send.
+        _ = self._api.limits
+        self._sync_changed()
+        if unrelated := self._tally["unrelated"]:
+            self._say(
+                f"Skipped {counted(unrelated, 'session')} from outside this server's clones; "
+                "to upload one, give its path and --repo."
+            )
+        if other := self._tally["other"]:
+            self._say(f"Skipped {counted(other, 'file')} with no known agent's session.")
+        if not self._tally:
+            self._say(f"No transcripts in {', '.join(map(str, self._paths))}.")
+        return not self._tally["failed"]
+
+    def watch(self) -> None:
+        self.once()
+        self._err.print("Watching for changes; press Ctrl-C to stop.", style="dim")
+        while True:
+            time.sleep(WATCH_SECONDS)
+            try:
+                self._sync_changed()
+            except Unreachable as outage:
+                self._err.print(one_line(str(outage)), soft_wrap=True)
+
+    def _sync_changed(self) -> None:
+        changed = self._changed_files()
+        clone_at = cache(partial(find_clone, server=self._api.server))
+        chosen: list[tuple[Transcript, Workspace]] = []
+        for path in changed:
+            if transcript := self._identify(path):
+                directory = transcript.identity.directory
+                if self._repo is not None:
+                    chosen.append((transcript, Workspace.named(self._repo, directory)))
+                    continue
+                if workspace := clone_at(directory):
+                    chosen.append((transcript, workspace))
+                    continue
+                self._tally["unrelated"] += 1
+            self._handled[path] = changed[path]
+
+        # If two differing files of one session could both restart it, they would on every run.
+        newest = {(workspace.repo, found.name): found for found, workspace in chosen}
+        for transcript, workspace in chosen:
+            stamp = changed[transcript.path]
+            is_newest = newest[workspace.repo, transcript.name] is transcript
+            self._upload(transcript, workspace, is_newest, stamp.size)
+            self._handled[transcript.path] = stamp
+
+    def _changed_files(self) -> dict[Path, Stamp]:
+        """Oldest first."""
+        stamps = {}
+        for path in files_under(self._paths):
+            with suppress(FileNotFoundError):
+                stat = path.stat()
+                stamps[path] = Stamp(stat.st_mtime_ns, stat.st_size, stat.st_ino)
+        changed = [path for path in stamps if stamps[path] != self._handled.get(path)]
+        return {path: stamps[path] for path in sorted(changed, key=lambda p: (stamps[p], p))}
+
+    def _identify(self, path: Path) -> Transcript | None:
+        try:
+            return identify(path)
+        except NotATranscript as reason:
+            if path in self._paths or isinstance(reason, WrongEncoding):
+                self._report("failed", path, str(reason))
+            else:
+                self._tally["other"] += 1
+        except READ_ERRORS as error:
+            self._report("failed", path, _read_fault(error))
+        return None
+
+    def _upload(
+        self, transcript: Transcript, workspace: Workspace, may_restart: bool, size: int
+    ) -> None:
+        path, repo = transcript.path, workspace.repo
+        try:
+            with self._progress_bar(path, size) as on_progress:
+                upload = Upload(self._api, transcript, workspace, may_restart, on_progress)
+                sent = upload.preview() if self._dry_run else upload.run()
+        except SessionClosed:
+            self._report("skipped", path, "An administrator has closed this session.")
+        except Refused as refusal:
+            uncovered = f"The ingest token does not cover {repo}."
+            self._report("failed", path, uncovered if refusal.status == 404 else str(refusal))
+        except READ_ERRORS as error:
+            self._report("failed", path, _read_fault(error))
+        else:
+            status = "would send" if self._dry_run else "synced"
+            if not sent.size:
+                status = "skipped" if sent.superseded else "up to date"
+            session = f"session {sent.capture_id}" if sent.capture_id else "new session"
+            self._report(status, path, ", ".join([f"{session} in {repo}", *_details(sent)]))
+
+    @contextmanager
+    def _progress_bar(self, path: Path, size: int) -> Iterator[Callable[[int], None]]:
+        columns = ("uploading ", BarColumn(), DownloadColumn(), TimeRemainingColumn())
+        if size < PROGRESS_FROM_BYTES or not self._err.is_terminal:
+            yield lambda position: None
+            return
+        with Progress(*columns, console=self._err, transient=True) as bar:
+            # How long a compressed file's content is stays unknown until its end.
+            task = bar.add_task("", total=None if path.suffix == ".zst" else size)
+            yield lambda position: bar.update(task, completed=position)
+
+    def _report(self, status: str, path: Path, detail: str) -> None:
+        self._tally[status] += 1
+        failed = status == "failed"
+        line = Text.assemble(
+            (f"{status:<12}", STATUS_STYLES.get(status, "dim")),
+            f"{one_line(str(path))}: {one_line(detail)}" if failed else one_line(detail),
+            ("" if failed else f"  {one_line(path.name)}", "dim"),
+        )
+        (self._err if failed else self._out).print(line, soft_wrap=True)
+
+    def _say(self, sentence: str) -> None:
+        self._out.print(one_line(sentence), soft_wrap=True)
+
+
+def _details(sent: Sent) -> Iterator[str]:
+    if sent.superseded:
+        yield "a newer file holds this session"
+    if sent.restarted:
+        yield f"rewritten (generation {sent.generation})"
+    if sent.size:
+        stand_ins = f" ({counted(sent.stand_ins, 'stand-in')})" if sent.stand_ins else ""
+        yield counted(sent.events, "event") + stand_ins
+        if sent.file_ops:
+            yield counted(sent.file_ops, "file operation")
+        yield filesize.decimal(sent.size)
+    if sent.unfinished_line:
+        yield "last line unfinished"
+
+
+def _read_fault(error: Exception) -> str:
+    return f"{getattr(error, 'strerror', None) or error}."
