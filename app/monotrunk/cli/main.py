@@ -1,0 +1,40 @@
+"""The `monotrunk` command.
+
+Command modules import what does the work inside their functions, so that `--help` is instant.
+"""
+
+from typing import Any
+
+import click
+
+from monotrunk.cli.admin import admin
+from monotrunk.cli.config import config
+from monotrunk.cli.serve import serve
+from monotrunk.errors import Unavailable, UserError
+
+
+class _Program(click.Group):
+    """Turns the failures that are not our bugs into a sentence and exit status 1."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except UserError as error:
+            raise click.ClickException(str(error)) from error
+        except Unavailable as error:
+            raise click.ClickException(f"Interrupted by an outage ({error}); try again.") from error
+        except OSError as error:
+            if error.filename is None:
+                raise
+            raise click.ClickException(f"Cannot use {error.filename}: {error.strerror}.") from error
+
+
+@click.group(cls=_Program, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="monotrunk", message="monotrunk %(version)s")
+def main() -> None:
+    """A self-hosted monorepo and agent-capture server."""
+
+
+main.add_command(serve)
+main.add_command(config)
+main.add_command(admin)

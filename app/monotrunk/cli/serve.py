@@ -1,0 +1,55 @@
+"""`monotrunk serve`."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from monotrunk.cli.installation import Installation, pass_installation
+
+if TYPE_CHECKING:
+    from monotrunk.config import Config
+
+
+@click.command()
+@pass_installation
+@click.option("--host", default="127.0.0.1", show_default=True, help="Address to listen on.")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8000,
+    show_default=True,
+    help="Port to listen on; 0 picks a free one.",
+)
+@click.option(
+    "--workers",
+    type=click.IntRange(min=1),
+    default=1,
+    show_default=True,
+    help="Processes that answer requests.",
+)
+def serve(installation: Installation, host: str, port: int, workers: int) -> None:
+    """Run the server. The first start sets everything up."""
+    from monotrunk.server.node import run_node
+
+    if installation.named_file is None and not installation.config_file.exists():
+        installation.write_starter()
+    config = installation.load()
+    run_node(config, host, port, workers, lambda url: _welcome(installation, config, url))
+
+
+def _welcome(installation: Installation, config: "Config", url: str) -> None:
+    from monotrunk.config.starter import INGEST_TOKEN_FILE, PUSH_TOKEN_FILE
+
+    places = {"Configuration": installation.config_file, "Data": config.base_dir}
+    for label, name in (("Push token", PUSH_TOKEN_FILE), ("Ingest token", INGEST_TOKEN_FILE)):
+        if (config.base_dir / name).exists():
+            places[label] = config.base_dir / name
+    lines = [f"monotrunk is ready at {url}"]
+    lines += (f"  {label + ':':15}{place}" for label, place in places.items())
+    lines += [f"  {'API:':15}{url}/swagger-ui", ""]
+    roots = config.monorepo.root_dirs
+    root = "project" if "project" in roots else roots[-1]
+    lines += ["Try:", f"  git clone {url}/{root}"]
+    if config.git.push_auth == "token":
+        lines.append("When Git asks, give any user name, and a push token as the password.")
+    click.echo("\n".join(lines))

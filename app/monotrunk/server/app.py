@@ -1,0 +1,56 @@
+"""The composition root: configuration, then resources, then features, then the router."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+
+from monotrunk.config import Config
+from monotrunk.server import health
+from monotrunk.storage.resources import open_resources
+from monotrunk.web.contract import load_contract
+from monotrunk.web.router import Router
+
+log = logging.getLogger(__name__)
+
+
+def deployment_traits(config: Config) -> frozenset[str]:
+    """What decides which fragments of the contract are mounted."""
+    git, form = config.git, config.monorepo.push_policy
+    traits = {
+        form: True,
+        "capture": config.agent_capture.enabled,
+        "anonymous-reads": git.anonymous_access,
+        "anonymous-writes": git.push_auth == "none" or (form == "review" and git.anonymous_access),
+    }
+    return frozenset(name for name, present in traits.items() if present)
+
+
+@asynccontextmanager
+async def open_app(config: Config) -> AsyncIterator[Router]:
+    async with AsyncExitStack() as stack:
+        resources = await stack.enter_async_context(open_resources(config))
+        apis = [health.build_api(resources)]
+
+        contract = load_contract(deployment_traits(config))
+        yield Router(contract, apis, config.server.body_timeout_seconds)
+
+
+@asynccontextmanager
+async def in_background(work: Callable[[], Awaitable[None]]) -> AsyncIterator[None]:
+    """Runs `work` until the block ends, starting it again if it fails."""
+
+    async def persist() -> None:
+        while True:
+            try:
+                return await work()
+            except Exception:
+                log.exception("background work failed; starting it again")
+            await asyncio.sleep(1)
+
+    task = asyncio.create_task(persist())
+    try:
+        yield
+    finally:
+        task.cancel()
+        await asyncio.wait([task])

@@ -1,0 +1,76 @@
+"""One event loop that answers requests on a listening socket."""
+
+import asyncio
+import socket
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+import uvicorn
+import uvloop
+
+from monotrunk.config import Config
+from monotrunk.server.app import open_app
+from monotrunk.server.logs import log_loop_error
+from monotrunk.server.signals import on_stop_signal
+
+# Longer than the 60 s for which proxies usually keep an idle connection: they must close first.
+_KEEP_ALIVE_SECONDS = 75
+
+
+class Worker:
+    def __init__(self, config: Config, listener: socket.socket) -> None:
+        self._config = config
+        self._listener = listener
+        self._server: uvicorn.Server | None = None
+        self._task: asyncio.Task[None] | None = None
+        self._stopping = False
+
+    def run(self, on_ready: Callable[[], object]) -> None:
+        """Serves until a stop signal, then finishes the requests in flight."""
+        with suppress(asyncio.CancelledError):
+            uvloop.run(self._serve(on_ready))
+
+    def _stop(self) -> None:
+        if self._server is not None:
+            self._server.should_exit = True
+        elif self._task is not None and not self._stopping:
+            self._task.get_loop().call_soon_threadsafe(self._task.cancel)
+        self._stopping = True
+
+    async def _serve(self, on_ready: Callable[[], object]) -> None:
+        asyncio.get_running_loop().set_exception_handler(log_loop_error)
+        self._task = asyncio.current_task()
+        on_stop_signal(self._stop)
+        async with open_app(self._config) as app:
+            options = uvicorn.Config(
+                app,
+                interface="asgi3",
+                lifespan="off",
+                ws="none",
+                log_config=None,
+                access_log=False,
+                server_header=False,
+                proxy_headers=False,
+                timeout_keep_alive=_KEEP_ALIVE_SECONDS,
+                timeout_graceful_shutdown=self._config.server.shutdown_timeout_seconds,
+            )
+            self._server = _Server(options, on_ready)
+            await self._server.serve([self._listener])
+            # Requests that outlasted the timeout were cancelled; they still need their resources.
+            if cancelled := set(self._server.server_state.tasks):
+                await asyncio.wait(cancelled)
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, options: uvicorn.Config, on_ready: Callable[[], object]) -> None:
+        super().__init__(options)
+        self._on_ready = on_ready
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        self._on_ready()
+
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        # uvicorn's own handling raises the signal again at the end, and we want to exit with 0.
+        yield

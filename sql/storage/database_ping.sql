@@ -1,0 +1,4 @@
+-- Shows that the database answers.
+-- Parameters: none
+-- Locks: none
+SELECT 1 AS alive;

@@ -1,0 +1,44 @@
+import os
+from contextlib import ExitStack
+
+import pytest
+
+from tests.support import Git, open_lab
+from tests.support.s3 import minio_is_installed
+
+
+@pytest.fixture(scope="session")
+def anyio_backend():
+    return "asyncio"
+
+
+@pytest.fixture(scope="session")
+def lab():
+    """Each xdist worker is a session of its own, and so has its own cluster."""
+    with open_lab() as lab:
+        yield lab
+
+
+@pytest.fixture(scope="module")
+def make_server(lab):
+    """`Lab.server`, for servers that are stopped when the module's tests are done."""
+    with ExitStack() as servers:
+        yield lambda *arguments, **options: servers.enter_context(lab.server(*arguments, **options))
+
+
+@pytest.fixture(scope="session")
+def needs_minio():
+    if not minio_is_installed():
+        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        give_up("minio is not on PATH; tools/test installs it")
+
+
+@pytest.fixture(scope="session")
+def minio(needs_minio, lab):
+    """`make_server({"object_storage": minio.new_bucket()})` makes a server that uses S3."""
+    return lab.new_minio()
+
+
+@pytest.fixture
+def git(tmp_path):
+    return Git(tmp_path / "git")
