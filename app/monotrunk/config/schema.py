@@ -1,12 +1,13 @@
 """The configuration's JSON Schema: its defaults, and its complaints in plain words."""
 
+import math
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from functools import cache
 from typing import Any
 
 import yaml
-from jsonschema import Draft202012Validator, ValidationError
+from jsonschema import Draft202012Validator, TypeChecker, ValidationError, validators
 
 from monotrunk.data_files import CONTRACT
 
@@ -30,6 +31,17 @@ _DEMANDS = {
     "maxItems": "may have at most {} entries",
     "uniqueItems": "must not repeat an entry",
 }
+
+
+def _is_number(_: TypeChecker, value: Any) -> bool:
+    # TOML has `nan`, which JSON lacks and which would pass every range check.
+    return Draft202012Validator.TYPE_CHECKER.is_type(value, "number") and not math.isnan(value)
+
+
+_Validator = validators.extend(  # type: ignore[no-untyped-call]
+    Draft202012Validator,
+    type_checker=Draft202012Validator.TYPE_CHECKER.redefine("number", _is_number),
+)
 
 
 @cache
@@ -77,7 +89,7 @@ def unknown_key(table: Location, key: str, known: Iterable[str]) -> str:
 
 def schema_faults(document: Table) -> Iterator[tuple[Location, str]]:
     """Each fault and where it is. No message quotes a value, since it may be a secret."""
-    for error in Draft202012Validator(config_schema()).iter_errors(document):
+    for error in _Validator(config_schema()).iter_errors(document):
         yield from _explain(error)
 
 

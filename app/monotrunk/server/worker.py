@@ -33,7 +33,7 @@ class Worker:
     def _stop(self) -> None:
         if self._server is not None:
             self._server.should_exit = True
-        elif self._task is not None and not self._stopping:
+        elif self._task is not None and not (self._task.done() or self._stopping):
             self._task.get_loop().call_soon_threadsafe(self._task.cancel)
         self._stopping = True
 
