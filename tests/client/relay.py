@@ -1,0 +1,57 @@
+"""An HTTP relay in front of the real server, which counts requests and stages faults."""
+
+import threading
+from contextlib import contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import httpx
+
+
+class Relay(ThreadingHTTPServer):
+    """`fault(path)` may return "503", "lose request" or "lose reply"; `on_loss` then runs."""
+
+    def __init__(self, upstream):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.upstream = upstream
+        self.bytes_received = 0
+        self.fault = lambda path: None
+        self.on_loss = lambda: None
+
+
+class Handler(BaseHTTPRequestHandler):
+    def relay(self):
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        self.server.bytes_received += len(body)
+        fault = self.server.fault(self.path)
+        reply = httpx.Response(503)
+        if fault in (None, "lose reply"):
+            headers = {"Authorization": self.headers["Authorization"]}
+            reply = self.server.upstream.request(
+                self.command, self.path, content=body, headers=headers
+            )
+        if fault in ("lose request", "lose reply"):
+            self.server.on_loss()
+            return
+        self.send_response(reply.status_code)
+        self.send_header("Content-Length", str(len(reply.content)))
+        self.end_headers()
+        with suppress(ConnectionError):
+            self.wfile.write(reply.content)
+
+    do_GET = do_PUT = do_POST = relay
+
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def relay_to(server):
+    with Relay(server.client()) as relay:
+        thread = threading.Thread(target=relay.serve_forever, args=[0.01])
+        thread.start()
+        try:
+            yield relay
+        finally:
+            relay.shutdown()
+            thread.join()

@@ -1,0 +1,200 @@
+"""What `capture sync` stores, and what it leaves alone."""
+
+import codecs
+import json
+import os
+import signal
+import subprocess
+
+import pytest
+import zstandard
+
+from tests.client.samples import (
+    ClaudeSession,
+    codex_changes,
+    codex_header,
+    codex_turn,
+    jsonl,
+)
+from tests.support import wait_until
+
+MIB = 1 << 20
+
+
+def clone_of(user, git, remote=None):
+    clone = git.init("clone")
+    clone("remote", "add", "origin", remote or user.server.git_url(user.repo))
+    return clone.path
+
+
+def test_a_session_in_a_clone_is_found_by_the_file_that_it_changed(user, git):
+    author = git.init("author")
+    author.commit({"lib/tax.py": "RATE = 0.2\n"})
+    author("push", "--quiet", user.server.git_url(user.repo), "main")
+    clone = git.clone(user.server.git_url(user.repo), "clone").path
+    user.write("claude/projects/p/a.jsonl", jsonl(*ClaudeSession(clone / "lib").story()))
+    other_file = codex_changes("c", {f"{clone}/README": {"type": "add"}})
+    user.write("codex/sessions/2026/01/02/rollout-a.jsonl", jsonl(codex_header(clone), other_file))
+
+    assert user.run("sync").stdout.count("synced") == 2
+
+    (found,) = json.loads(user.run("list", "--json", "--file", f"{user.repo}/lib/tax.py").stdout)
+    assert (found["repo_id"], found["ended_at"]) == (user.repo, None)
+    assert found["started_at"].startswith("2026-01-02T03:04:05.678")
+    assert "The tax is now rounded." in user.run("show", found["capture_id"]).stdout
+
+
+def test_an_unrelated_session_leaves_only_when_named_with_repo(user, git, relay):
+    elsewhere = clone_of(user, git, "https://example.com/project/pay")
+    for name, directory in {"a": elsewhere, "b": user.home, "c": "/no/such/place"}.items():
+        path = user.write(f"claude/projects/{name}.jsonl", jsonl(*ClaudeSession(directory).story()))
+
+    assert "Skipped 3 sessions" in user.run("sync", "--server", relay.url).stdout
+    assert "Skipped 1 session " in user.run("sync", "--server", relay.url, path).stdout
+    assert "--repo needs a PATH" in user.sync("--server", relay.url, status=1).stderr
+    assert relay.bytes_received == 0
+
+    user.sync(path)
+    assert user.transcript(user.only_session()) == path.read_bytes()
+
+
+def test_each_line_is_an_event_at_its_offset_and_a_repeat_sends_nothing(user, relay):
+    story = ClaudeSession().story()
+    path = user.write("a.jsonl", jsonl(*story))
+    user.sync(path)
+    session = user.only_session()
+    uids = [f"0:{len(jsonl(*story[:index]))}" for index in range(len(story))]
+    assert [(uid, line) for uid, _, line in user.events(session)] == [
+        *zip(uids, story, strict=True)
+    ]
+    assert user.file_ops(session) == [(uids[3], "read", "tax.py"), (uids[5], "patch", "tax.py")]
+
+    paths = []
+    relay.fault = paths.append
+    assert "up to date" in user.sync(path, "--server", relay.url).stdout
+    assert not [path for path in paths if ":batch" in path or "blobs" in path]
+
+
+def test_a_dry_run_stores_nothing(user):
+    story = ClaudeSession().story()
+    path = user.write("a.jsonl", jsonl(*story[:4]))
+    assert f"new session in {user.repo}, 4 events" in user.sync(path, "--dry-run").stdout
+    assert user.sessions() == []
+
+    user.sync(path)
+    path.write_bytes(jsonl(*story))
+    assert ", 3 events" in user.sync(path, "--dry-run").stdout
+    assert user.transcript(user.only_session()) == jsonl(*story[:4])
+
+
+def nested(depth):
+    return b'{"a":' * depth + b"1" + b"}" * depth
+
+
+@pytest.mark.parametrize(
+    ("line", "fault"),
+    [
+        (rb'{"t":"\ud83d"}', "invalid_unicode"),
+        (b'{"t":"\xff"}', "invalid_unicode"),
+        (b'{"t":', "invalid_json"),
+        (b'{"t":NaN}', "invalid_json"),
+        (b"\0" * 64, "invalid_json"),
+        (nested(125), None),
+        (nested(126), "too_deep"),
+        (nested(5000), "invalid_json"),
+        (b'{"t":"' + b"x" * (2 * MIB) + b'"}', "too_large"),
+        (b'{"t":"' + b"x" * (17 * MIB) + b'"}', "too_large"),
+        (rb'{"k\u0000":"a\u0000b","uuid":"\u0000"}', None),
+        ('{"t":"a\u2028b\u0085c"}'.encode(), None),
+        (b"[1]", None),
+    ],
+    ids=lambda value: str(value)[:16],
+)
+def test_a_troublesome_line_is_one_event_and_blocks_nothing(user, line, fault):
+    claude = ClaudeSession()
+    content = jsonl(claude.prompt("before"), line, claude.reply("after"))
+    user.sync(user.write("a.jsonl", content))
+
+    events, _, transcript = user.everything(user.only_session())
+    before, middle, after = (payload for _, _, payload in events)
+    assert (before, after) == (claude.prompt("before"), claude.reply("after"))
+    assert transcript == content
+    if fault:
+        assert (middle["stand_in"], middle["bytes"]) == (fault, len(line) + 1)
+        assert middle["preview"].encode().startswith(line[:5])
+    else:
+        assert middle == json.loads(line)
+
+
+def test_a_path_that_the_api_refuses_is_left_out(user):
+    claude = ClaudeSession()
+    paths = ["a\0b", "x" * 3000, "C:/a", "a\\..\\b", "税.py"]
+    uses = (line for path in paths for line in claude.use("Write", path))
+    user.sync(user.write("a.jsonl", jsonl(*uses)))
+    assert [path for _, _, path in user.file_ops(user.only_session())] == ["税.py"]
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda content: content.replace(b"\n", b"\r\n"),
+        lambda content: codecs.BOM_UTF8 + content,
+        lambda content: b"\n" + content.replace(b"\n", b"\n \r\n"),
+    ],
+    ids=["crlf", "bom", "blank lines"],
+)
+def test_the_way_a_file_was_saved_changes_no_event(user, save):
+    lines = [codex_header(), *codex_turn("t", "Округли налог 税", 10)]
+    content = save(jsonl(*(json.dumps(line, ensure_ascii=False).encode() for line in lines)))
+    user.sync(user.write("a.jsonl", content))
+
+    (session,) = user.sessions()
+    events, _, transcript = user.everything(session["capture_id"])
+    assert ([payload for _, _, payload in events], transcript) == (lines, content)
+    assert session["metadata"]["title"] == "Округли налог 税"
+
+
+def test_a_compressed_rollout_continues_its_session(user):
+    lines = [codex_header(), *codex_turn("t", "Go", 10)]
+    user.sync(user.write("a.jsonl", jsonl(*lines[:3])))
+    user.sync(user.write("b.jsonl.zst", zstandard.compress(jsonl(*lines))))
+    events, _, transcript = user.everything(user.only_session())
+    assert (len(events), transcript) == (len(lines), jsonl(*lines))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.jsonl", jsonl(codex_header()).decode().encode("utf-16"), "save it as UTF-8"),
+        ("a.jsonl", jsonl(codex_header()).replace(b"\n", b"\r"), "must end in a line feed"),
+        ("a.jsonl", jsonl({"display": "hi", "sessionId": "s"}), "not a transcript"),
+        ("a.jsonl.zst", b"damaged", "zstd"),
+    ],
+    ids=["utf-16", "cr", "prompt log", "zstd"],
+)
+def test_an_unreadable_file_fails_with_its_cause_and_stops_no_other(user, name, content, cause):
+    good = user.write("good.jsonl", jsonl(codex_header()))
+    assert cause in user.sync(user.write(name, content), good, status=1).stderr
+    assert user.transcript(user.only_session()) == good.read_bytes()
+
+
+def test_a_tombstoned_session_is_skipped(user):
+    story = ClaudeSession().story()
+    user.sync(user.write("a.jsonl", jsonl(*story[:2])))
+    user.server.admin("tombstone", user.only_session())
+    assert "closed this session" in user.sync(user.write("a.jsonl", jsonl(*story))).stdout
+
+
+def test_watch_follows_a_growing_file_until_interrupted(user, git):
+    story = ClaudeSession(clone_of(user, git)).story()
+    path = user.write("claude/projects/p/a.jsonl", jsonl(*story[:3]))
+    with user.spawn("sync", "--watch", stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as watch:
+        try:
+            assert b"3 events" in watch.stdout.readline()
+            with path.open("ab") as file:
+                file.write(jsonl(*story[3:]))
+            session = user.only_session()
+            wait_until(lambda: user.transcript(session) == jsonl(*story))
+        finally:
+            os.kill(watch.pid, signal.SIGINT)
+        assert watch.wait() == 0
