@@ -8,6 +8,7 @@ import subprocess
 
 import pytest
 import zstandard
+from tests.support import wait_until
 
 from tests.client.samples import (
     ClaudeSession,
@@ -16,7 +17,6 @@ from tests.client.samples import (
     codex_turn,
     jsonl,
 )
-from tests.support import wait_until
 
 MIB = 1 << 20
 

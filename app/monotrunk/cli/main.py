@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from monotrunk.cli.admin import admin
+from monotrunk.cli.capture import capture
 from monotrunk.cli.config import config
 from monotrunk.cli.serve import serve
 from monotrunk.errors import Unavailable, UserError
@@ -38,3 +39,4 @@ def main() -> None:
 main.add_command(serve)
 main.add_command(config)
 main.add_command(admin)
+main.add_command(capture)
