@@ -16,19 +16,21 @@ $defs:
     required: [code, message]
     additionalProperties: false
     properties:
-      code:
-        type: string
-        enum:
-          - bad_request
-          - unauthorized
-          - not_found
-          - request_timeout
-          - conflict
-          - missing_raw
-          - payload_too_large
-          - internal_error
-          - unavailable
-      message: {type: string, description: For people. It never quotes the request.}
+      code: {$ref: "#/$defs/CaptureErrorCode"}
+      message: {type: string, description: For people. It never quotes a value.}
+
+  CaptureErrorCode:
+    type: string
+    enum:
+      - bad_request
+      - unauthorized
+      - not_found
+      - request_timeout
+      - conflict
+      - missing_raw
+      - payload_too_large
+      - internal_error
+      - unavailable
 
   CaptureDiscovery:
     type: object
@@ -79,6 +81,7 @@ $defs:
   FileOpKind:
     type: string
     enum: [read, write, patch, delete, search]
+    x-handler-checks: [enum]
 
   SessionPut:
     type: object
@@ -228,6 +231,7 @@ $defs:
         type: string
         maxLength: 256
         pattern: &event-uid "^0*([0-9]{1,18}|[1-8][0-9]{18}|9[01][0-9]{17}|92[01][0-9]{16}|922[0-2][0-9]{15}|9223[0-2][0-9]{14}|92233[0-6][0-9]{13}|922337[01][0-9]{12}|92233720[0-2][0-9]{10}|922337203[0-5][0-9]{9}|9223372036[0-7][0-9]{8}|92233720368[0-4][0-9]{7}|922337203685[0-3][0-9]{6}|9223372036854[0-6][0-9]{5}|92233720368547[0-6][0-9]{4}|922337203685477[0-4][0-9]{3}|9223372036854775[0-7][0-9]{2}|922337203685477580[0-7]):0*([0-9]{1,18}|[1-8][0-9]{18}|9[01][0-9]{17}|92[01][0-9]{16}|922[0-2][0-9]{15}|9223[0-2][0-9]{14}|92233[0-6][0-9]{13}|922337[01][0-9]{12}|92233720[0-2][0-9]{10}|922337203[0-5][0-9]{9}|9223372036[0-7][0-9]{8}|92233720368[0-4][0-9]{7}|922337203685[0-3][0-9]{6}|9223372036854[0-6][0-9]{5}|92233720368547[0-6][0-9]{4}|922337203685477[0-4][0-9]{3}|9223372036854775[0-7][0-9]{2}|922337203685477580[0-7])$"
+        x-handler-checks: [maxLength, pattern]
         description: |
           `<generation>:<byte offset>`, two decimal numbers below 2^63, which is all that the
           pattern says. Compared as text, so `00:1` is not `0:1`.
@@ -265,6 +269,7 @@ $defs:
       completeness:
         type: [string, "null"]
         enum: [incomplete, complete, null]
+        x-handler-checks: [enum]
       events: {type: array, items: {$ref: "#/$defs/EventInput"}}
 
   BatchAccepted:
@@ -304,6 +309,7 @@ $defs:
         minLength: 1
         maxLength: 256
         pattern: *event-uid
+        x-handler-checks: [minLength, maxLength, pattern]
         description: The `event_uid` of an event already stored in this session.
       op: {$ref: "#/$defs/FileOpKind"}
       path:
@@ -312,6 +318,7 @@ $defs:
         maxLength: 2048
         pattern: *no-nul
         not: {type: string, pattern: '^([A-Za-z]:)?[/\\]|(^|[/\\])\.\.([/\\]|$)'}
+        x-handler-checks: [minLength, maxLength, pattern, not]
         description: Relative to the session's repo, with no `..` segment.
       digest:
         type: [string, "null"]
@@ -329,6 +336,7 @@ $defs:
       schema:
         type: [string, "null"]
         enum: [agent.file_op.v1, null]
+        x-handler-checks: [enum]
       ops: {type: array, items: {$ref: "#/$defs/FileOpInput"}}
 
   FileOp:

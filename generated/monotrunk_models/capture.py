@@ -3,20 +3,17 @@
 
 from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
 
-
-class CaptureErrorDetail(TypedDict):
-    code: Literal[
-        "bad_request",
-        "unauthorized",
-        "not_found",
-        "request_timeout",
-        "conflict",
-        "missing_raw",
-        "payload_too_large",
-        "internal_error",
-        "unavailable",
-    ]
-    message: str
+CaptureErrorCode: TypeAlias = Literal[
+    "bad_request",
+    "unauthorized",
+    "not_found",
+    "request_timeout",
+    "conflict",
+    "missing_raw",
+    "payload_too_large",
+    "internal_error",
+    "unavailable",
+]
 
 
 class CaptureDiscovery(TypedDict):
@@ -201,6 +198,11 @@ class Checkpoint(TypedDict):
 class CheckpointPage(TypedDict):
     items: list[Checkpoint]
     next_cursor: str | None
+
+
+class CaptureErrorDetail(TypedDict):
+    code: CaptureErrorCode
+    message: str
 
 
 class CaptureError(TypedDict):

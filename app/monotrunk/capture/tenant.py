@@ -1,0 +1,38 @@
+"""What every part of the feature works with: one deployment and tenant, and its stores."""
+
+import asyncio
+
+from monotrunk.capture.access import Caller, Keyring
+from monotrunk.capture.outbox import Outbox
+from monotrunk.config import Config
+from monotrunk.storage.database import Database
+from monotrunk.storage.objects import ObjectStore
+from monotrunk.web.request import ApiRequest
+
+
+def stored_at(object_key: str) -> str:
+    """Where an object lives in the store, which capture shares with Git."""
+    return f"agent/{object_key}"
+
+
+class Tenant:
+    def __init__(self, config: Config, database: Database, objects: ObjectStore) -> None:
+        self.settings = config.agent_capture
+        self.database = database
+        self.objects = objects
+        # The first two parameters of every query that does not start from a known session.
+        self.scope = (self.settings.deployment_id, self.settings.tenant_id)
+        self.raw_prefix = "/".join((*self.scope, "raw/"))
+        self.outbox = Outbox(config.storage_events, self.scope)
+        # Parsed JSON takes many times the space of its text, so large batches take turns.
+        self.large_batch_turn = asyncio.Lock()
+        self._keyring = Keyring(self.settings.ingest_tokens)
+
+    def authenticate(self, request: ApiRequest) -> Caller:
+        return self._keyring.authenticate(request.headers.get("authorization", ""))
+
+    def staging_key(self, lease_id: str) -> str:
+        return "/".join((*self.scope, "staging", lease_id))
+
+    def raw_key(self, digest: str) -> str:
+        return self.raw_prefix + digest.replace(":", "/")

@@ -1,0 +1,87 @@
+"""What all writes to a session share: its lock, the tombstone check, receipts and webhooks."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import orjson
+
+from monotrunk.capture.errors import Conflict
+from monotrunk.capture.outbox import WebhookData
+from monotrunk.capture.tenant import Tenant
+from monotrunk.storage.database import Connection, Row
+from monotrunk_models.capture import Completeness, SessionKind
+from monotrunk_models.webhook import WebhookEventType
+
+PartialReason = Literal["missing_raw"] | None
+
+
+@dataclass(frozen=True)
+class ReceiptKey:
+    operation: Literal["session.put", "blob.finalize", "event.batch", "file_op.batch", "checkpoint"]
+    idempotency_key: str
+
+
+class SessionWrite:
+    """A transaction that holds a session's lock."""
+
+    def __init__(self, tenant: Tenant, transaction: Connection, session: Row) -> None:
+        self._tenant = tenant
+        self.transaction = transaction
+        self.capture_id: int = session["id"]
+        self.repo_id: str = session["repo_id"]
+        self.session_kind: SessionKind = session["session_kind"]
+        self.completeness: Completeness = session["completeness"]
+        self.partial_reason: PartialReason = session["partial_reason"]
+        self.announced = False
+
+    async def first_answer(self, key: ReceiptKey, fingerprint: bytes | None) -> Any:
+        """What this request was answered before, or None if it is new.
+
+        A request too malformed to have a fingerprint conflicts with any receipt.
+        """
+        receipt = await self.transaction.fetch_one(
+            "capture/receipt_get", self.capture_id, key.operation, key.idempotency_key
+        )
+        if receipt is None:
+            return None
+        if receipt["fingerprint"] != fingerprint:
+            raise Conflict
+        return orjson.loads(receipt["response"])
+
+    async def save_receipt(self, key: ReceiptKey, fingerprint: bytes, answer: object) -> int:
+        receipt_id: int = await self.transaction.fetch_value(
+            "capture/receipt_insert",
+            self.capture_id,
+            key.operation,
+            key.idempotency_key,
+            fingerprint,
+            orjson.dumps(answer).decode(),
+        )
+        return receipt_id
+
+    async def set_completeness(self, completeness: Completeness, reason: PartialReason) -> None:
+        if (completeness, reason) != (self.completeness, self.partial_reason):
+            self.completeness, self.partial_reason = completeness, reason
+            await self.transaction.execute(
+                "capture/session_set_completeness", self.capture_id, completeness, reason
+            )
+
+    async def announce(self, event_type: WebhookEventType, items: Sequence[WebhookData]) -> None:
+        outbox = self._tenant.outbox
+        self.announced |= await outbox.enqueue(self.transaction, event_type, self.repo_id, items)
+
+
+@asynccontextmanager
+async def write_to(tenant: Tenant, capture_id: int) -> AsyncIterator[SessionWrite]:
+    """Commits on leaving. A tombstone set since the request was admitted is a conflict."""
+    async with tenant.database.transaction() as transaction:
+        session = await transaction.fetch_one("capture/session_lock", *tenant.scope, capture_id)
+        assert session is not None, "sessions are never deleted"
+        if await transaction.fetch_value("capture/tombstone_exists", capture_id):
+            raise Conflict
+        write = SessionWrite(tenant, transaction, session)
+        yield write
+    if write.announced:
+        tenant.outbox.wake_senders()

@@ -1,0 +1,184 @@
+x-forms: [capture]
+paths:
+  /api/v1/agent-capture/repos/{repo}/sessions/{client_session_id}:
+    put:
+      operationId: putSession
+      tags: [capture]
+      summary: Create a session
+      description: |
+        A session is identified by its repo, the token's name, its kind and `client_session_id`.
+        Repeating the request returns the same id. Its times are fixed by the first request, and
+        different ones are a conflict. The body holds at most 64 KiB.
+      security: [{ingestToken: []}]
+      parameters:
+        - $ref: "common.yaml#/components/parameters/CaptureRepo"
+        - name: client_session_id
+          in: path
+          required: true
+          description: The producer's own name for the session, at most 256 bytes.
+          schema: {type: string, minLength: 1, maxLength: 256, pattern: '^[^\x00]*$'}
+          example: fix-login-timeout
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "../schemas/capture.yaml#/$defs/SessionPut"}
+            example: {session_kind: external_capture, started_at: "2026-01-02T03:04:05Z"}
+      responses:
+        "200":
+          description: The session exists.
+          content:
+            application/json:
+              schema: {$ref: "../schemas/capture.yaml#/$defs/SessionCreated"}
+              example: {capture_id: 1}
+          links:
+            getSession:
+              operationId: getSession
+              parameters:
+                capture_id: "$response.body#/capture_id"
+            addEvents:
+              operationId: addEvents
+              parameters:
+                capture_id: "$response.body#/capture_id"
+            listEvents:
+              operationId: listEvents
+              parameters:
+                capture_id: "$response.body#/capture_id"
+            stageBlob:
+              operationId: stageBlob
+              parameters:
+                capture_id: "$response.body#/capture_id"
+            addFileOps:
+              operationId: addFileOps
+              parameters:
+                capture_id: "$response.body#/capture_id"
+            listFileOps:
+              operationId: listFileOps
+              parameters:
+                capture_id: "$response.body#/capture_id"
+            addCheckpoint:
+              operationId: addCheckpoint
+              parameters:
+                capture_id: "$response.body#/capture_id"
+            listCheckpoints:
+              operationId: listCheckpoints
+              parameters:
+                capture_id: "$response.body#/capture_id"
+            listSessions:
+              operationId: listSessions
+              parameters:
+                repo: "$request.path.repo"
+        "400": {$ref: "common.yaml#/components/responses/CaptureBadRequest"}
+        "401": {$ref: "common.yaml#/components/responses/CaptureUnauthorized"}
+        "404": {$ref: "common.yaml#/components/responses/CaptureNotFound"}
+        "408": {$ref: "common.yaml#/components/responses/CaptureStalled"}
+        "409": {$ref: "common.yaml#/components/responses/CaptureConflict"}
+        "413": {$ref: "common.yaml#/components/responses/CaptureTooLarge"}
+        "500": {$ref: "common.yaml#/components/responses/CaptureInternalError"}
+        "503": {$ref: "common.yaml#/components/responses/CaptureUnavailable"}
+
+  /api/v1/agent-capture/repos/{repo}/sessions:
+    get:
+      operationId: listSessions
+      tags: [capture]
+      summary: List one repo's sessions
+      description: |
+        Oldest first, for exactly this repo. A token without `read_all` sees only its own sessions.
+      security: [{ingestToken: []}]
+      parameters:
+        - $ref: "common.yaml#/components/parameters/CaptureRepo"
+        - $ref: "common.yaml#/components/parameters/CaptureLimit"
+        - $ref: "common.yaml#/components/parameters/CaptureCursor"
+      responses:
+        "200":
+          description: A page of sessions.
+          content:
+            application/json:
+              schema: {$ref: "../schemas/capture.yaml#/$defs/SessionPage"}
+        "400": {$ref: "common.yaml#/components/responses/CaptureBadRequest"}
+        "401": {$ref: "common.yaml#/components/responses/CaptureUnauthorized"}
+        "404": {$ref: "common.yaml#/components/responses/CaptureNotFound"}
+        "500": {$ref: "common.yaml#/components/responses/CaptureInternalError"}
+        "503": {$ref: "common.yaml#/components/responses/CaptureUnavailable"}
+
+  /api/v1/agent-capture/sessions:
+    get:
+      operationId: searchSessions
+      tags: [capture]
+      summary: Find sessions
+      description: |
+        The sessions that the token may read and that pass every given filter, most recently
+        created first. With `file`, it answers which sessions touched a file or directory.
+      security: [{ingestToken: []}]
+      parameters:
+        - name: path
+          in: query
+          description: Only sessions of this repo and of the repos below it.
+          schema: {type: string, maxLength: 1024, pattern: '^[^\x00]*$'}
+          example: /project
+        - name: file
+          in: query
+          description: |
+            Only sessions with a file operation at or below this monorepo path, which is the
+            session's repo followed by the operation's `path`.
+          schema: {type: string, maxLength: 3073, pattern: '^[^\x00]*$'}
+          example: /project/src/login.py
+        - name: op
+          in: query
+          description: Counts only file operations of this kind. Without `file`, any path will do.
+          schema: {type: string, enum: [read, write, patch, delete, search]}
+        - name: producer
+          in: query
+          description: Only sessions created by the token with this name.
+          schema: {type: string, pattern: '^[^\x00]*$'}
+        - name: since
+          in: query
+          description: Only sessions whose `started_at`, or else `created_at`, is this time or later.
+          schema: {type: string, format: date-time}
+        - $ref: "common.yaml#/components/parameters/CaptureLimit"
+        - $ref: "common.yaml#/components/parameters/CaptureCursor"
+      responses:
+        "200":
+          description: A page of sessions.
+          content:
+            application/json:
+              schema: {$ref: "../schemas/capture.yaml#/$defs/SessionSummaryPage"}
+        "400": {$ref: "common.yaml#/components/responses/CaptureBadRequest"}
+        "401": {$ref: "common.yaml#/components/responses/CaptureUnauthorized"}
+        "500": {$ref: "common.yaml#/components/responses/CaptureInternalError"}
+        "503": {$ref: "common.yaml#/components/responses/CaptureUnavailable"}
+
+  /api/v1/agent-capture/sessions/{capture_id}:
+    get:
+      operationId: getSession
+      tags: [capture]
+      summary: Read a session
+      description: Its identity, its times, and how much of it the server holds.
+      security: [{ingestToken: []}]
+      parameters:
+        - $ref: "common.yaml#/components/parameters/CaptureId"
+      responses:
+        "200":
+          description: The session.
+          content:
+            application/json:
+              schema: {$ref: "../schemas/capture.yaml#/$defs/Session"}
+              example:
+                capture_id: 1
+                client_session_id: fix-login-timeout
+                repo_id: /project
+                tenant_id: default
+                deployment_id: default
+                producer_id: ci
+                session_kind: external_capture
+                started_at: "2026-01-02T03:04:05Z"
+                ended_at: null
+                completeness: incomplete
+                partial_reason: null
+                created_at: "2026-01-02T03:04:06.120000Z"
+                updated_at: "2026-01-02T03:04:06.480000Z"
+        "400": {$ref: "common.yaml#/components/responses/CaptureBadRequest"}
+        "401": {$ref: "common.yaml#/components/responses/CaptureUnauthorized"}
+        "404": {$ref: "common.yaml#/components/responses/CaptureNotFound"}
+        "500": {$ref: "common.yaml#/components/responses/CaptureInternalError"}
+        "503": {$ref: "common.yaml#/components/responses/CaptureUnavailable"}

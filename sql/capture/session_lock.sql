@@ -1,0 +1,8 @@
+-- Puts a session's writes in order. It is a statement of its own so that the next one sees
+-- what the previous holder committed.
+-- Parameters: $1 deployment_id, $2 tenant_id, $3 capture_id.
+-- Locks: the session's row. It is taken before any digest, lease or blob.
+SELECT *
+FROM agent_capture_session
+WHERE deployment_id = $1 AND tenant_id = $2 AND id = $3
+FOR NO KEY UPDATE;

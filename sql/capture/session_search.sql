@@ -1,0 +1,29 @@
+-- A page of sessions, newest first, with the metadata of each one's latest checkpoint. Run after
+-- planner_use_values, so that absent filters drop out and the best remaining index is used.
+-- Parameters: $1 deployment_id, $2 tenant_id, $3 repo prefixes (each ends in a slash),
+--   $4 a prefix common to them, $5 producer_id or null, $6 earliest start or null,
+--   $7 id to start below, $8 row limit.
+-- Locks: none.
+SELECT
+    s.*,
+    (
+        SELECT c.metadata
+        FROM agent_capture_checkpoint AS c
+        WHERE c.capture_id = s.id
+        ORDER BY c.id DESC
+        LIMIT 1
+    ) AS metadata
+FROM agent_capture_session AS s
+WHERE
+    s.deployment_id = $1 AND s.tenant_id = $2
+    -- In byte order '0' follows '/', so this range is everything that starts with the prefix.
+    AND ($4 = '/' OR (s.repo_id || '/' >= $4 AND s.repo_id || '/' < left($4, -1) || '0'))
+    AND EXISTS (
+        SELECT 1 FROM unnest($3::text []) AS p (prefix)
+        WHERE starts_with(s.repo_id || '/', p.prefix)
+    )
+    AND ($5::text IS NULL OR s.producer_id = $5)
+    AND ($6::timestamptz IS NULL OR coalesce(s.started_at, s.created_at) >= $6)
+    AND s.id < $7
+ORDER BY s.id DESC
+LIMIT $8;

@@ -1,0 +1,38 @@
+-- As session_search, but only sessions with a file operation at or below a monorepo path. It is a
+-- query of its own because an optional subquery could not drive the plan.
+-- Parameters: $1 deployment_id, $2 tenant_id, $3 repo prefixes (each ends in a slash),
+--   $4 a prefix common to them, $5 producer_id or null, $6 earliest start or null,
+--   $7 id to start below, $8 row limit, $9 the path (ends in a slash), $10 op or null.
+-- Locks: none.
+SELECT
+    s.*,
+    (
+        SELECT c.metadata
+        FROM agent_capture_checkpoint AS c
+        WHERE c.capture_id = s.id
+        ORDER BY c.id DESC
+        LIMIT 1
+    ) AS metadata
+FROM agent_capture_session AS s
+WHERE
+    s.deployment_id = $1 AND s.tenant_id = $2
+    -- In byte order '0' follows '/', so this range is everything that starts with the prefix.
+    AND ($4 = '/' OR (s.repo_id || '/' >= $4 AND s.repo_id || '/' < left($4, -1) || '0'))
+    AND EXISTS (
+        SELECT 1 FROM unnest($3::text []) AS p (prefix)
+        WHERE starts_with(s.repo_id || '/', p.prefix)
+    )
+    AND ($5::text IS NULL OR s.producer_id = $5)
+    AND ($6::timestamptz IS NULL OR coalesce(s.started_at, s.created_at) >= $6)
+    AND s.id < $7
+    AND s.id IN (
+        SELECT o.capture_id
+        FROM agent_capture_file_op AS o
+        WHERE
+            -- The index holds only the start of each path; starts_with settles the rest.
+            left(o.monorepo_path, 512) BETWEEN left($9, 512) AND left(left($9, -1) || '0', 512)
+            AND starts_with(o.monorepo_path, $9)
+            AND ($10::text IS NULL OR o.op = $10)
+    )
+ORDER BY s.id DESC
+LIMIT $8;
