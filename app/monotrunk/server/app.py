@@ -5,6 +5,8 @@ import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 
+from monotrunk.capture import api as capture_api
+from monotrunk.capture.service import open_capture
 from monotrunk.config import Config
 from monotrunk.server import health
 from monotrunk.storage.resources import open_resources
@@ -31,6 +33,13 @@ async def open_app(config: Config) -> AsyncIterator[Router]:
     async with AsyncExitStack() as stack:
         resources = await stack.enter_async_context(open_resources(config))
         apis = [health.build_api(resources)]
+
+        if config.agent_capture.enabled:
+            capture = await stack.enter_async_context(
+                open_capture(config, resources.database, resources.objects)
+            )
+            await stack.enter_async_context(in_background(capture.run_background))
+            apis.append(capture_api.build_api(capture))
 
         contract = load_contract(deployment_traits(config))
         yield Router(contract, apis, config.server.body_timeout_seconds)
