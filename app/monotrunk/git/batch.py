@@ -1,0 +1,154 @@
+"""Changes to one repository, gathered under its row lock and appended to its log together."""
+
+import secrets
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from monotrunk.git.incoming import Incoming
+from monotrunk.git.log import STAMP_BYTES, Position, RepositoryRemoved
+from monotrunk.git.objects import BLOB, COMMIT, Commit, Description, GitObject
+from monotrunk.git.packs import write_pack
+from monotrunk.git.repository import Parsed, Reader, Ref, Repository
+from monotrunk.git.tree import Tree
+from monotrunk.storage import collector
+from monotrunk.storage.database import Connection
+
+RefKey = tuple[str, str]  # Scope and name.
+
+
+async def lock_repository(transaction: Connection, repo_id: int) -> Position:
+    """Makes this transaction the repository's one writer, and returns the log's head."""
+    row = await transaction.fetch_one("git/repository_lock", repo_id)
+    if row is None:
+        raise RepositoryRemoved
+    return Position(row["head_seq"], row["head_stamp"])
+
+
+class Batch(Reader):
+    """Reads see what was staged before them. Nothing is stored until `append`."""
+
+    def __init__(
+        self,
+        repository: Repository,
+        transaction: Connection,
+        head: Position,
+        stored_refs: dict[RefKey, str | None],
+    ) -> None:
+        self.repository = repository
+        self.transaction = transaction
+        self.head = head
+        self.changed_refs: dict[RefKey, Ref | None] = {}
+        self.staged_bytes = 0
+        # What is known of the refs at `head`, absent ones included. A writer carries it over.
+        self._stored_refs = stored_refs
+        self._objects: dict[str, GitObject] = {}
+        self._parsed: dict[str, Parsed] = {}
+        self._incoming: list[Incoming] = []
+
+    async def read(self, oid: str) -> Parsed:
+        if (found := self._parsed.get(oid)) is not None:
+            return found
+        for incoming in self._incoming:
+            if (found := incoming.read_own(oid)) is not None:
+                self._parsed[oid] = found
+                return found
+        return await self.repository.read(oid)
+
+    def staged(self, oid: str) -> GitObject | None:
+        return self._objects.get(oid)
+
+    def add(self, stored: GitObject) -> str:
+        if stored.oid not in self._objects:
+            self._objects[stored.oid] = stored
+            self.staged_bytes += len(stored.data)
+        return stored.oid
+
+    def add_blob(self, content: bytes) -> str:
+        return self.add(GitObject.of(BLOB, content))
+
+    def add_tree(self, tree: Tree) -> Tree:
+        self._parsed[self.add(tree.stored)] = tree
+        return tree
+
+    def add_commit(self, tree: str, parent: str | None, description: Description) -> str:
+        commit = Commit.build(tree, parent, description)
+        self._parsed[commit.oid] = commit
+        return self.add(GitObject(commit.oid, COMMIT, commit.data))
+
+    def add_incoming(self, incoming: Incoming) -> None:
+        self._incoming.append(incoming)
+        for each in incoming.objects.values():
+            self.add(each)
+
+    async def ref(self, scope: str, name: str) -> str | None:
+        return (await self.refs([scope], name)).get(scope)
+
+    async def refs(self, scopes: Iterable[str], name: str) -> dict[str, str]:
+        """The scopes that have a ref of this name, in the order given, with its value."""
+        keys = [(scope, name) for scope in scopes]
+        if unknown := [key[0] for key in keys if key not in self._stored_refs]:
+            rows = await self.transaction.fetch("git/ref_find", self.repository.id, unknown, name)
+            self._stored_refs.update({(scope, name): None for scope in unknown})
+            self._stored_refs.update({(row["scope"], name): row["oid"] for row in rows})
+        return {key[0]: oid for key in keys if (oid := self._current(key))}
+
+    async def default_branch(self) -> str:
+        (row,) = await self.transaction.fetch("git/repository_get", self.repository.id)
+        return str(row["default_branch"])
+
+    def set_ref(self, scope: str, name: str, oid: str | None, peeled: str | None = None) -> None:
+        self.changed_refs[scope, name] = Ref(name, oid, peeled) if oid else None
+
+    @contextmanager
+    def all_or_nothing(self) -> Iterator[None]:
+        """Unstages what the block staged if it raises. SQL that it ran is not undone."""
+        objects, parsed, incoming = len(self._objects), len(self._parsed), len(self._incoming)
+        refs, staged_bytes = self.changed_refs.copy(), self.staged_bytes
+        try:
+            yield
+        except Exception:
+            while len(self._objects) > objects:
+                self._objects.popitem()
+            while len(self._parsed) > parsed:
+                self._parsed.popitem()
+            del self._incoming[incoming:]
+            self.changed_refs, self.staged_bytes = refs, staged_bytes
+            raise
+
+    async def append(self) -> None:
+        """Writes the log entries and refs. The caller commits, and then calls `committed`.
+
+        Refs never move without an entry, so an unchanged head means unchanged refs.
+        """
+        uploaded = [each.stored for each in self._incoming if each.stored]
+        if not (uploaded or self._objects or self.changed_refs):
+            return
+        if uploaded:
+            await collector.keep(self.transaction, [each.object_key for each in uploaded])
+        pack = write_pack(self._objects.values())
+        stamps = [secrets.token_bytes(STAMP_BYTES) for _ in range(len(uploaded) + 1)]
+        refs = self.changed_refs
+        await self.transaction.execute(
+            "git/log_append",
+            self.repository.id,
+            self.head.seq,
+            stamps,
+            [*(each.size for each in uploaded), len(pack)],
+            [each.object_key for each in uploaded],
+            pack,
+            [scope for scope, _ in refs],
+            [name for _, name in refs],
+            [ref and ref.oid for ref in refs.values()],
+            [ref and ref.peeled for ref in refs.values()],
+        )
+        self.head = Position(self.head.seq + len(stamps), stamps[-1])
+
+    def committed(self) -> None:
+        self._stored_refs.update({key: self._current(key) for key in self.changed_refs})
+        self.repository.remember(self._parsed.values(), self.head)
+
+    def _current(self, key: RefKey) -> str | None:
+        if key not in self.changed_refs:
+            return self._stored_refs[key]
+        ref = self.changed_refs[key]
+        return ref.oid if ref else None

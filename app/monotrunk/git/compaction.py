@@ -1,0 +1,130 @@
+"""Replaces runs of log entries with one delta-compressed pack. It never drops an object."""
+
+import asyncio
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+
+from dulwich.object_format import SHA1
+from dulwich.pack import load_pack_index
+
+from monotrunk.git.disk import read_chunks
+from monotrunk.git.log import START, PackVanished, RepositoryRemoved, Span, joined, new_object_key
+from monotrunk.git.process import Priority
+from monotrunk.git.repository import Repository
+from monotrunk.git.workspace import Workspace
+from monotrunk.storage import collector
+from monotrunk.storage.database import Connection
+
+log = logging.getLogger(__name__)
+
+# Left alone unless asked: rewriting it would cost more than one pack fewer saves.
+_SEALED_BYTES = 512 * 1024 * 1024
+
+
+class ObjectsLost(Exception):
+    """The new pack lacks an object of the old ones, so it was not used."""
+
+
+def next_run(entries: Sequence[Span]) -> Sequence[Span]:
+    """What to compact next: rows first, then packs until each is twice the size of the next.
+
+    Each byte is thus rewritten a logarithmic number of times, and the log stays that short.
+    """
+    for span in joined(entries):
+        if span.object_key is None:
+            return [entry for entry in entries if span.lo < entry.hi <= span.hi]
+    for end in range(len(entries), 1, -1):
+        start, size = end - 1, entries[end - 1].size
+        while start and entries[start - 1].size <= 2 * size and size < _SEALED_BYTES:
+            start -= 1
+            size += entries[start].size
+        if end - start > 1:
+            return entries[start:end]
+    return []
+
+
+async def compact(repository: Repository, *, fully: bool = False) -> None:
+    """Compacts what the log holds now. `fully` makes it one pack, and waits for its turn."""
+    end = None
+    while True:
+        async with repository.resources.database.transaction() as transaction:
+            if not await transaction.fetch_value("git/compaction_try_lock", repository.id):
+                if not fully:
+                    return
+                await asyncio.sleep(0.2)
+                continue
+            entries = await repository.log.entries_after(START)
+            end = end or (entries[-1].hi if entries else 0)
+            entries = [entry for entry in entries if entry.hi <= end]
+            run = entries if fully else next_run(entries)
+            if not run:
+                return
+            await _replace(repository, transaction, run, fully)
+        if fully:
+            return
+
+
+async def _replace(
+    repository: Repository, transaction: Connection, run: Sequence[Span], fully: bool
+) -> None:
+    with repository.resources.workspace(Priority.BACKGROUND) as workspace:
+        sources = [await _fetch(repository, workspace, span) for span in joined(run)]
+        # Git assumes that whole objects in one pack were already tried against each other.
+        afresh = fully or any(entry.object_key is None for entry in run)
+        name = await workspace.run(
+            "pack-objects",
+            "--quiet",
+            "--stdin-packs",
+            "--delta-base-offset",
+            "--threads=1",
+            *(["--no-reuse-object"] if afresh else []),
+            "compacted",
+            stdin="".join(f"{source.name}\n" for source in sources).encode(),
+        )
+        pack = workspace.path / f"compacted-{name.decode().strip()}.pack"
+        if not await asyncio.to_thread(_holds_all, pack, sources):
+            raise ObjectsLost
+        key, size = new_object_key(repository.id), pack.stat().st_size
+        await repository.resources.collector.upload(key, read_chunks(pack))
+    try:
+        await _swap(transaction, repository.id, run, key, size)
+    except (RepositoryRemoved, PackVanished):
+        await repository.resources.collector.abandon(key)
+        raise
+    log.info("compacted", extra={"repo_id": repository.id, "entries": len(run), "bytes": size})
+
+
+async def _fetch(repository: Repository, workspace: Workspace, span: Span) -> Path:
+    workspace.pack_directory.mkdir(exist_ok=True)
+    pack = workspace.pack_directory / f"pack-{span.hi}.pack"
+    await repository.cache.obtain(span, workspace, pack)
+    return pack
+
+
+def _holds_all(pack: Path, sources: Sequence[Path]) -> bool:
+    def ids(pack: Path) -> set[bytes]:
+        index = load_pack_index(pack.with_suffix(".idx"), SHA1)
+        try:
+            return set(index)
+        finally:
+            index.close()
+
+    return ids(pack) == set().union(*map(ids, sources))
+
+
+async def _swap(
+    transaction: Connection, repo_id: int, run: Sequence[Span], key: str, size: int
+) -> None:
+    if not await transaction.fetch_value("git/repository_lock_against_removal", repo_id):
+        raise RepositoryRemoved
+    old = await transaction.fetch("git/log_entry_delete_range", repo_id, run[0].lo, run[-1].hi)
+    listed = [(entry.lo, entry.hi, entry.stamp) for entry in run]
+    if [(row["lo"], row["hi"], row["stamps"][-len(run[0].stamp) :]) for row in old] != listed:
+        raise PackVanished
+    stamps = b"".join(row["stamps"] for row in old)
+    await transaction.execute(
+        "git/log_entry_insert_compacted", repo_id, run[0].lo, run[-1].hi, stamps, size, key
+    )
+    await collector.keep(transaction, [key])
+    await collector.discard(transaction, [row["object_key"] for row in old if row["object_key"]])

@@ -1,0 +1,66 @@
+"""Comparing and merging trees, by stock git."""
+
+import os
+from typing import NamedTuple
+
+from monotrunk.git.objects import ZERO_ID
+from monotrunk.git.tree import Entry
+from monotrunk.git.workspace import Workspace
+
+_MAX_PATCH_BYTES = 4 * 1024 * 1024
+
+
+class FileChange(NamedTuple):
+    path: bytes
+    old_path: bytes  # The same, unless the file was renamed.
+    old: Entry | None
+    new: Entry | None
+
+
+class MergeConflict(Exception):
+    def __init__(self, paths: list[bytes]) -> None:
+        self.paths = paths
+
+
+async def changed_files(
+    workspace: Workspace, old: str, new: str, *, find_renames: bool = False
+) -> list[FileChange]:
+    renames = "--find-renames" if find_renames else "--no-renames"
+    fields = iter((await workspace.run("diff-tree", "-r", "-z", renames, old, new)).split(b"\0"))
+    changes = []
+    while summary := next(fields):
+        old_mode, new_mode, old_id, new_id, status = summary[1:].decode().split()
+        old_path = next(fields)
+        path = next(fields) if status.startswith("R") else old_path
+        changes.append(
+            FileChange(path, old_path, _entry(old_mode, old_id), _entry(new_mode, new_id))
+        )
+    return changes
+
+
+async def patch(workspace: Workspace, old: str, new: str, change: FileChange) -> bytes:
+    """One file's `diff --git` text, cut short with a notice past a size limit."""
+    paths = map(os.fsdecode, {change.old_path, change.path})
+    text = bytearray()
+    async with workspace.spawn("diff-tree", "-p", "-M", old, new, "--", *paths) as child:
+        async for chunk in child.chunks():
+            text += chunk
+            if len(text) > _MAX_PATCH_BYTES:
+                notice = b"\n[cut at %d bytes]\n" % _MAX_PATCH_BYTES
+                return bytes(text[:_MAX_PATCH_BYTES]) + notice
+        await child.finish()
+    return bytes(text)
+
+
+async def merge(workspace: Workspace, ours: str, theirs: str) -> str:
+    """The tree of a three-way merge of two commits. Its new objects stay in the workspace."""
+    options = ("--write-tree", "--allow-unrelated-histories", "--name-only", "--no-messages", "-z")
+    status, output = await workspace.attempt("merge-tree", *options, ours, theirs)
+    tree, *conflicts = output.split(b"\0")
+    if status:
+        raise MergeConflict([path for path in conflicts if path])
+    return tree.decode()
+
+
+def _entry(mode: str, oid: str) -> Entry | None:
+    return None if oid == ZERO_ID else Entry(int(mode, 8), oid)

@@ -1,0 +1,51 @@
+"""Questions about history. Any that may need a long walk go to stock git."""
+
+from monotrunk.git.objects import TREE, Commit
+from monotrunk.git.repository import Reader
+from monotrunk.git.workspace import Workspace
+
+
+async def first_parent_line(reader: Reader, old: str, new: str, limit: int) -> list[Commit] | None:
+    """The commits after `old` up to `new`, oldest first. None unless `old` is that near."""
+    line: list[Commit] = []
+    oid: str | None = new
+    while oid and oid != old and len(line) < limit:
+        line.append(commit := await reader.commit(oid))
+        oid = commit.parents[0] if commit.parents else None
+    return line[::-1] if oid == old else None
+
+
+async def is_ancestor(workspace: Workspace, old: str, new: str) -> bool:
+    status, _ = await workspace.attempt("merge-base", "--is-ancestor", old, new)
+    return status == 0
+
+
+async def merge_base(workspace: Workspace, ours: str, theirs: str) -> str | None:
+    _, output = await workspace.attempt("merge-base", ours, theirs)
+    return output.decode().strip() or None
+
+
+async def count_commits(workspace: Workspace, old: str | None, new: str) -> int:
+    return int(await workspace.run("rev-list", "--count", new, *([f"^{old}"] if old else [])))
+
+
+async def directory_history(workspace: Workspace, tip: str, directory: str) -> list[Commit]:
+    """A history of its own for a directory, oldest first.
+
+    It has one commit for each first-parent commit of `tip` that changed the directory and left
+    it in place.
+    """
+    listing = await workspace.run("rev-list", "--first-parent", "--reverse", tip, "--", directory)
+    changes = listing.decode().split()
+    trees = await workspace.describe([f"{commit}:{directory}" for commit in changes])
+    tree_at = {
+        commit: tree.oid
+        for commit, tree in zip(changes, trees, strict=True)
+        if tree and tree.kind == TREE
+    }
+    history: list[Commit] = []
+    async for source in workspace.read_objects(list(tree_at)):
+        description = Commit.read(source.oid, source.data).description
+        parent = history[-1].oid if history else None
+        history.append(Commit.build(tree_at[source.oid], parent, description))
+    return history

@@ -1,0 +1,104 @@
+"""Objects in quarantine: readable and checked, but part of no repository until a batch commits."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Collection, Iterable, Sequence
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import IO
+
+from monotrunk.errors import Unavailable
+from monotrunk.git.disk import read_chunks, sync_files
+from monotrunk.git.log import RepositoryRemoved, StoredPack, new_object_key
+from monotrunk.git.objects import GitObject
+from monotrunk.git.packs import PackDirectory, write_pack
+from monotrunk.git.repository import Parsed, Reader, Repository, parse
+from monotrunk.git.workspace import ObjectInfo, Workspace
+
+log = logging.getLogger(__name__)
+
+# Up to these sizes objects travel in the batch's own row. More goes to the object store.
+_ROW_PACK_BYTES = 256 * 1024
+_ROW_CONTENT_BYTES = 1024 * 1024
+
+
+class Incoming(Reader):
+    def __init__(self, repository: Repository, workspace: Workspace) -> None:
+        self.objects: dict[str, GitObject] = {}  # When they are few.
+        self.stored: StoredPack | None = None  # When they are many, after `upload`.
+        self._repository = repository
+        self.workspace = workspace
+        self._pack: Path | None = None
+        self._packs: PackDirectory | None = None
+
+    async def receive(self, pack: IO[bytes]) -> None:
+        """Takes in a client's pack. Raises `GitFailed` unless it is sound and connected."""
+        indexed = await self.workspace.index_pack(pack, strict=True)
+        is_small = indexed.stat().st_size <= _ROW_PACK_BYTES
+        objects = await self.workspace.own_objects(_ROW_CONTENT_BYTES) if is_small else None
+        if objects is None:
+            self._keep_as_pack(indexed)
+        else:
+            self.hold(objects)
+
+    async def add(self, objects: Collection[GitObject]) -> None:
+        """Takes in objects that the server built."""
+        if sum(len(each.data) for each in objects) <= _ROW_PACK_BYTES:
+            self.hold(objects)
+        else:
+            pack = await asyncio.to_thread(write_pack, objects)
+            self._keep_as_pack(await self.workspace.index_pack(pack))
+
+    def hold(self, objects: Iterable[GitObject]) -> None:
+        self.objects.update((each.oid, each) for each in objects)
+
+    async def upload(self) -> None:
+        """Call before queueing the write, so that the writer never waits for the object store."""
+        if self._pack and not self.stored:
+            key = new_object_key(self._repository.id)
+            self.stored = StoredPack(key, self._pack.stat().st_size)
+            await self._repository.resources.collector.upload(key, read_chunks(self._pack))
+            await asyncio.to_thread(sync_files, self._pack)
+            self._repository.cache.at_hand[key] = self._pack
+
+    async def describe(self, oids: Sequence[str]) -> Sequence[ObjectInfo | None]:
+        held = [self.objects[oid] for oid in oids if oid in self.objects]
+        if len(held) < len(oids):
+            return await self.workspace.describe(oids)
+        return [ObjectInfo(each.oid, each.kind, len(each.data)) for each in held]
+
+    def read_own(self, oid: str) -> Parsed | None:
+        stored = self._packs.read(oid) if self._packs else self.objects.get(oid)
+        return parse(stored) if stored else None
+
+    async def read(self, oid: str) -> Parsed:
+        found = self.read_own(oid)
+        return await self._repository.read(oid) if found is None else found
+
+    async def close(self) -> None:
+        """Moves a committed pack into the cache, or deletes an upload that was refused."""
+        if self._packs:
+            self._packs.close()
+        if not self.stored:
+            return
+        key, collector = self.stored.object_key, self._repository.resources.collector
+        try:
+            await collector.abandon(key)
+            if not await collector.collect(key):
+                await self._repository.catch_up()
+        except (Unavailable, RepositoryRemoved):
+            log.warning("left a pack for the background to cache or collect")
+        finally:
+            self._repository.cache.at_hand.pop(key, None)
+
+    def _keep_as_pack(self, pack: Path) -> None:
+        self._pack, self._packs = pack, PackDirectory(pack.parent)
+
+
+@asynccontextmanager
+async def quarantine(repository: Repository, workspace: Workspace) -> AsyncIterator[Incoming]:
+    incoming = Incoming(repository, workspace)
+    try:
+        yield incoming
+    finally:
+        await incoming.close()

@@ -1,0 +1,157 @@
+"""Git objects as the server reads and writes them. Ids are lower-case hex strings."""
+
+import hashlib
+import re
+import time
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+COMMIT, TREE, BLOB, TAG = 1, 2, 3, 4
+TYPE_NAMES = {COMMIT: "commit", TREE: "tree", BLOB: "blob", TAG: "tag"}
+TYPE_NUMBERS = {name: number for number, name in TYPE_NAMES.items()}
+
+ZERO_ID = "0" * 40
+EMPTY_TREE_ID = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
+
+_OBJECT_ID = re.compile(r"[0-9a-fA-F]{40}")
+_NOT_IN_IDENTITY = re.compile(rb"[<>\x00-\x1f\x7f]")
+_SIGNATURE = re.compile(rb"([^<]*)<([^>]*)> *0*([0-9]{1,18}\b)?(?: ([+-][0-9]{4})$)?")
+_TRAILERS_AT_END = re.compile(rb"\n\n(?:[\w-]+: [^\n]*\n)+\Z")
+
+
+def is_object_id(text: str) -> bool:
+    return _OBJECT_ID.fullmatch(text) is not None
+
+
+class GitObject(NamedTuple):
+    oid: str
+    kind: int
+    data: bytes
+
+    @classmethod
+    def of(cls, kind: int, data: bytes) -> Self:
+        digest = hashlib.sha1(b"%s %d\0" % (TYPE_NAMES[kind].encode(), len(data)))
+        digest.update(data)
+        return cls(digest.hexdigest(), kind, data)
+
+
+class Signature(NamedTuple):
+    """Who and when, always in a form that passes `git fsck --strict`."""
+
+    name: bytes
+    email: bytes
+    seconds: int
+    zone: bytes = b"+0000"
+
+    @classmethod
+    def server(cls) -> Self:
+        return cls(b"monotrunk", b"monotrunk@localhost", int(time.time()))
+
+    @classmethod
+    def read(cls, line: bytes) -> Self:
+        """Old histories hold malformed dates and zones, which become zero."""
+        match = _SIGNATURE.match(line)
+        name, email, seconds, zone = match.groups(b"") if match else (line, b"", b"", b"")
+        return cls(_clean(name) or b"unknown", _clean(email), int(seconds or 0), zone or b"+0000")
+
+    def naming(self, name: str | None, email: str | None) -> Self:
+        """With the given name and address, where anything of them may stand in a header."""
+        return self._replace(
+            name=_clean((name or "").encode()) or self.name,
+            email=_clean((email or "").encode()) or self.email,
+        )
+
+    def __bytes__(self) -> bytes:
+        return b"%s <%s> %d %s" % self
+
+
+@dataclass(frozen=True, slots=True)
+class Description:
+    """What a commit says apart from its tree and parents, and so what a copy of it keeps."""
+
+    author: Signature
+    committer: Signature
+    message: bytes
+    encoding: bytes = b""
+
+    @classmethod
+    def now(cls, message: str, name: str | None = None, email: str | None = None) -> Self:
+        server = Signature.server()
+        text = message if message.endswith("\n") else message + "\n"
+        return cls(server.naming(name, email), server, text.encode())
+
+    @property
+    def subject(self) -> str:
+        return self.message.strip().partition(b"\n")[0].decode(errors="replace")
+
+    def with_trailer(self, trailer: str) -> Self:
+        text = self.message.rstrip() + b"\n"
+        # Git reads only the last paragraph as trailers, so join one that is already there.
+        gap = b"" if _TRAILERS_AT_END.match(text, max(text.rfind(b"\n\n"), 0)) else b"\n"
+        return replace(self, message=text + gap + trailer.encode() + b"\n")
+
+
+@dataclass(frozen=True, slots=True)
+class Commit:
+    oid: str
+    tree: str
+    parents: tuple[str, ...]
+    data: bytes
+
+    @classmethod
+    def read(cls, oid: str, data: bytes) -> Self:
+        lines = data.partition(b"\nauthor ")[0].decode().split("\n")
+        tree, *parents = (line[-40:].lower() for line in lines)
+        return cls(oid, tree, tuple(parents), data)
+
+    @classmethod
+    def build(cls, tree: str, parent: str | None, description: Description) -> Self:
+        data = b"tree %s\n%sauthor %s\ncommitter %s\n%s\n%s" % (
+            tree.encode(),
+            b"parent %s\n" % parent.encode() if parent else b"",
+            bytes(description.author),
+            bytes(description.committer),
+            b"encoding %s\n" % description.encoding if description.encoding else b"",
+            description.message,
+        )
+        return cls(GitObject.of(COMMIT, data).oid, tree, (parent,) if parent else (), data)
+
+    @property
+    def description(self) -> Description:
+        headers, message = _split(self.data)
+        return Description(
+            Signature.read(headers[b"author"]),
+            Signature.read(headers.get(b"committer", b"")),
+            message,
+            headers.get(b"encoding", b""),
+        )
+
+
+class AnnotatedTag(NamedTuple):
+    tagger: Signature | None  # The oldest tags have none.
+    message: bytes
+
+    @classmethod
+    def read(cls, data: bytes) -> Self:
+        headers, message = _split(data)
+        tagger = Signature.read(headers[b"tagger"]) if b"tagger" in headers else None
+        return cls(tagger, message)
+
+
+def build_tag(name: str, commit: str, tagger: Signature, message: str) -> GitObject:
+    text = message if message.endswith("\n") else message + "\n"
+    fields = (commit.encode(), name.encode(), bytes(tagger), text.encode())
+    return GitObject.of(TAG, b"object %s\ntype commit\ntag %s\ntagger %s\n\n%s" % fields)
+
+
+def _clean(text: bytes) -> bytes:
+    return _NOT_IN_IDENTITY.sub(b"", text).strip()
+
+
+def _split(data: bytes) -> tuple[dict[bytes, bytes], bytes]:
+    """Raw headers (the first of each name) and the message.
+
+    dulwich's commit and tag classes raise on malformed dates that a push may legally hold.
+    """
+    head, _, message = data.partition(b"\n\n")
+    return dict(line.partition(b" ")[::2] for line in reversed(head.split(b"\n"))), message

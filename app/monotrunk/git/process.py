@@ -1,0 +1,136 @@
+"""The one module that starts git."""
+
+import asyncio
+import os
+import shutil
+import signal
+import subprocess
+import tempfile
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
+from enum import Enum, auto
+from pathlib import Path
+from typing import IO
+
+from monotrunk.errors import Unavailable, UserError
+
+_STDERR_BYTES = 2048
+_READ_BYTES = 256 * 1024
+
+# What a child knows of the world: no locale, no home, and nobody's configuration.
+_ENVIRONMENT = {
+    "LC_ALL": "C",
+    "GIT_CONFIG_NOSYSTEM": "1",
+    "GIT_CONFIG_GLOBAL": os.devnull,
+    "GIT_ATTR_NOSYSTEM": "1",
+    "GIT_NO_REPLACE_OBJECTS": "1",
+    "GIT_LITERAL_PATHSPECS": "1",
+}
+
+
+class Priority(Enum):
+    REQUEST = auto()  # Waits for one of the bounded slots.
+    WRITER = auto()  # Never waits: the monorepo's writer runs one child at a time.
+    BACKGROUND = auto()  # Never waits either, and yields the processor to everything else.
+
+
+class GitFailed(Exception):
+    def __init__(self, status: int, stderr: str) -> None:
+        super().__init__(f"git exited with status {status}")
+        self.status = status
+        self.stderr = stderr
+
+
+class Child:
+    def __init__(
+        self, process: subprocess.Popen[bytes], stdout: asyncio.StreamReader, stderr: IO[bytes]
+    ) -> None:
+        self.stdout = stdout
+        self._process = process
+        self._stderr = stderr
+
+    async def chunks(self) -> AsyncIterator[bytes]:
+        while chunk := await self.stdout.read(_READ_BYTES):
+            yield chunk
+
+    async def finish(self, accept: Sequence[int] = (0,)) -> int:
+        """The exit status, once the output has been read."""
+        status = await _exit_status(self._process)
+        if status in accept:
+            return status
+        self._stderr.seek(0)
+        stderr = self._stderr.read(_STDERR_BYTES).decode(errors="replace")
+        if status < 0 or any(sign in stderr for sign in ("No space left", "Out of diskspace")):
+            raise Unavailable("git was killed, or ran out of disk space")
+        raise GitFailed(status, stderr)
+
+
+class Git:
+    def __init__(self, max_processes: int) -> None:
+        program = shutil.which("git")
+        if program is None:
+            raise UserError("git is not on PATH; install Git 2.39 or newer.")
+        self._program = program
+        self._slots = asyncio.Semaphore(max_processes)
+
+    @asynccontextmanager
+    async def spawn(
+        self,
+        arguments: Sequence[str],
+        directory: Path,
+        environment: Mapping[str, str],
+        stdin: bytes | IO[bytes],
+        priority: Priority,
+    ) -> AsyncIterator[Child]:
+        """Runs git in `directory`. Leaving the block ends it, and its own children.
+
+        Input comes from a file, never a pipe: no slow client can then hold a slot while it sends,
+        and git may exit without reading.
+        """
+        async with AsyncExitStack() as stack:
+            if priority is Priority.REQUEST:
+                await stack.enter_async_context(self._slots)
+            stderr = stack.enter_context(_file_holding(b"", directory))
+            if isinstance(stdin, bytes):
+                stdin = stack.enter_context(_file_holding(stdin, directory))
+            # Popen uses vfork. The event loop's own spawning copies this process's page tables.
+            process = subprocess.Popen(
+                [self._program, *arguments],
+                cwd=directory,
+                env={"PATH": os.environ.get("PATH", os.defpath), **_ENVIRONMENT, **environment},
+                stdin=stdin,
+                stdout=subprocess.PIPE,
+                stderr=stderr,
+                start_new_session=True,
+            )
+            stack.push_async_callback(_end, process)
+            if priority is Priority.BACKGROUND:
+                with suppress(ProcessLookupError):
+                    os.setpriority(os.PRIO_PROCESS, process.pid, 10)
+            stdout = asyncio.StreamReader(_READ_BYTES)
+            pipe, _ = await asyncio.get_running_loop().connect_read_pipe(
+                lambda: asyncio.StreamReaderProtocol(stdout), process.stdout
+            )
+            stack.callback(pipe.close)
+            yield Child(process, stdout, stderr)
+
+
+@contextmanager
+def _file_holding(content: bytes, directory: Path) -> Iterator[IO[bytes]]:
+    with tempfile.TemporaryFile(dir=directory) as file:
+        file.write(content)
+        file.seek(0)
+        yield file
+
+
+async def _end(process: subprocess.Popen[bytes]) -> None:
+    if process.poll() is None:
+        os.killpg(process.pid, signal.SIGKILL)
+        await _exit_status(process)
+
+
+async def _exit_status(process: subprocess.Popen[bytes]) -> int:
+    # The child has closed its output or been killed, so this is a matter of microseconds.
+    while (status := process.poll()) is None:
+        await asyncio.sleep(0.001)
+    return status

@@ -1,0 +1,7 @@
+-- Lets one process at a time compact a repository. False: another one is.
+-- Parameters: $1 repository id.
+-- Locks: an advisory lock, to the end of the transaction.
+SELECT
+    pg_try_advisory_xact_lock(hashtextextended('monotrunk compaction', $1)) AS is_held,
+    -- The transaction idles while git works. It holds no snapshot meanwhile, so vacuum goes on.
+    set_config('idle_in_transaction_session_timeout', '0', TRUE) AS idle_timeout;

@@ -1,0 +1,13 @@
+-- Makes this transaction the repository's one writer, across all nodes. No row: it was removed.
+-- Parameters: $1 repository id.
+-- Locks: the repository's row, in a mode that lets compaction go on.
+SELECT
+    head_seq,
+    head_stamp,
+    -- Evaluated before the row is locked, so they bound this wait too. The second frees the lock
+    -- if its holder's node freezes.
+    set_config('lock_timeout', '20s', TRUE) AS lock_timeout,
+    set_config('idle_in_transaction_session_timeout', '60s', TRUE) AS idle_timeout
+FROM git_repository
+WHERE id = $1 AND NOT is_removed
+FOR NO KEY UPDATE;
