@@ -8,6 +8,9 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from monotrunk.capture import api as capture_api
 from monotrunk.capture.service import open_capture
 from monotrunk.config import Config
+from monotrunk.monorepo import api as monorepo_api
+from monotrunk.monorepo.service import open_monorepo
+from monotrunk.monorepo.startup import prepare
 from monotrunk.server import health
 from monotrunk.storage.resources import open_resources
 from monotrunk.web.contract import load_contract
@@ -33,6 +36,13 @@ async def open_app(config: Config) -> AsyncIterator[Router]:
     async with AsyncExitStack() as stack:
         resources = await stack.enter_async_context(open_resources(config))
         apis = [health.build_api(resources)]
+
+        monorepo = await stack.enter_async_context(
+            open_monorepo(config, resources.database, resources.objects)
+        )
+        await prepare(monorepo)
+        await stack.enter_async_context(in_background(monorepo.run_background))
+        apis.append(monorepo_api.build_api(monorepo))
 
         if config.agent_capture.enabled:
             capture = await stack.enter_async_context(

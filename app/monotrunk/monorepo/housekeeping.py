@@ -1,0 +1,77 @@
+"""Background work on Git storage: compaction, this node's cache, and garbage."""
+
+import asyncio
+import logging
+from contextlib import suppress
+
+from prometheus_client import Gauge
+
+from monotrunk.errors import Unavailable
+from monotrunk.git.compaction import compact
+from monotrunk.git.disk import try_lock
+from monotrunk.git.log import MONOREPO_ID, PackVanished, Position, RepositoryRemoved
+from monotrunk.git.store import GitStore
+
+log = logging.getLogger(__name__)
+
+_CACHE_LAG = Gauge(
+    "monotrunk_cache_lag_entries",
+    "Log positions that the disk cache was behind when last checked",
+    multiprocess_mode="livemostrecent",
+)
+
+_PAUSE_SECONDS = 1
+_COMPACT_AFTER_BYTES = 32 * 1024 * 1024
+# A log that has gone quiet is compacted at this fraction of the usual size.
+_QUIET_DIVISOR = 8
+
+
+class Housekeeping:
+    def __init__(self, git: GitStore, compact_after_entries: int) -> None:
+        self._git = git
+        self._resources = git.resources
+        self._compact_after_entries = compact_after_entries
+        self._last_heads: dict[int, int] = {}
+
+    async def run(self) -> None:
+        while True:
+            await asyncio.sleep(_PAUSE_SECONDS)
+            self._git.close_files()
+            try:
+                await self._git.drop_removed()
+                # One worker does the node's share.
+                with try_lock(self._resources.cache_root / "locks" / "housekeeping") as is_mine:
+                    if is_mine:
+                        await self._tidy_node()
+            except Unavailable as error:
+                log.warning("housekeeping hit an outage", extra={"cause": str(error)})
+
+    async def _tidy_node(self) -> None:
+        # First, so that a log that cannot be compacted does not also pile up garbage.
+        while await self._resources.collector.collect():
+            pass
+        for repo_id in await self._due_for_compaction():
+            repository = self._git.repository(repo_id)
+            with suppress(RepositoryRemoved, PackVanished):
+                await compact(repository)
+                await repository.cache.adopt_compacted()
+        monorepo = self._git.monorepo
+        (row,) = await self._resources.database.fetch("git/repository_get", MONOREPO_ID)
+        head = Position(row["head_seq"], row["head_stamp"])
+        _CACHE_LAG.set(max(head.seq - monorepo.cache.position().seq, 0))
+        await monorepo.catch_up(head)
+        await monorepo.cache.adopt_compacted()
+
+    async def _due_for_compaction(self) -> list[int]:
+        rows = await self._resources.database.fetch("git/repository_list_uncompacted")
+        due = []
+        for row in rows:
+            is_quiet = self._last_heads.get(row["repo_id"]) == row["head_seq"]
+            fullness = max(
+                row["entries"] / self._compact_after_entries,
+                row["size_bytes"] / _COMPACT_AFTER_BYTES,
+            )
+            if fullness * (_QUIET_DIVISOR if is_quiet else 1) >= 1:
+                due.append(row["repo_id"])
+        self._last_heads = {row["repo_id"]: row["head_seq"] for row in rows}
+        return due

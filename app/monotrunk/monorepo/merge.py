@@ -1,0 +1,113 @@
+"""Merging a change list: three-way against its path's tip, landing as one commit."""
+
+from dataclasses import replace
+
+from monotrunk.git import diff, history
+from monotrunk.git.incoming import Incoming
+from monotrunk.git.objects import EMPTY_TREE_ID, Description
+from monotrunk.git.process import Priority
+from monotrunk.git.workspace import Workspace
+from monotrunk.monorepo import change_lists, paths, tips, trees
+from monotrunk.monorepo.access import Caller
+from monotrunk.monorepo.change_lists import ChangeList
+from monotrunk.monorepo.errors import conflict, empty_directory, quoted
+from monotrunk.monorepo.layout import Layout
+from monotrunk.monorepo.push_directory import check_creatable
+from monotrunk.monorepo.service import Monorepo
+from monotrunk.monorepo.writer import AuditRow, WriteBatch
+
+_MAX_MERGED_BYTES = 64 * 1024 * 1024
+_NAMED_CONFLICTS = 50
+
+
+async def merge(
+    monorepo: Monorepo, caller: Caller, change_list: ChangeList, expected_head: str | None
+) -> None:
+    async def apply(batch: WriteBatch) -> bool:
+        current = await change_lists.load(batch.transaction, change_list.link)
+        async with batch.repository.workspace(batch.head, Priority.WRITER) as workspace:
+            await current.require_coverage(workspace, caller)
+            current.require_status("Open")
+            if expected_head is not None and expected_head.lower() != current.head:
+                raise conflict(f"change list {current.link} is now at {current.head}")
+            return await _merge(monorepo.layout, batch, workspace, caller, current)
+
+    await monorepo.repository.catch_up()  # Now, rather than under the lock.
+    while not await monorepo.write(apply, alone=True):
+        await monorepo.materializer.ensure_tip(change_list.path)
+
+
+async def _merge(
+    layout: Layout, batch: WriteBatch, workspace: Workspace, caller: Caller, change_list: ChangeList
+) -> bool:
+    """False if the path must be given a tip first."""
+    path, root = change_list.path, await tips.root_tree(batch)
+    tip, before = await batch.ref(path, tips.MAIN), await trees.directory_id(batch, root, path)
+    if before and not tip:
+        return False
+    if change_list.base and not (
+        tip and await history.is_ancestor(workspace, change_list.base, tip)
+    ):
+        raise conflict(f"{quoted(path)} was deleted after this change list was made")
+    if tip:
+        tree = await _three_way(batch, workspace, tip, change_list)
+        await _check_result(layout, batch, workspace, caller, change_list, tip, tree)
+    else:
+        await check_creatable(layout, batch, root, path, caller)
+        tree = (await batch.commit(change_list.head)).tree
+    description = await _describe(batch, change_list)
+    followers = await tips.followers_of(batch, path, [before, tree])
+    commit = await tips.extend(batch, path, tree, description)
+    root = await trees.graft(batch, root, path, tree)
+    await tips.follow(batch, followers, root, (path, commit), description)
+    await change_lists.set_status(batch, change_list, "Merged")
+    batch.audit.append(AuditRow("merge", caller.name, path, commit))
+    return True
+
+
+async def _three_way(
+    batch: WriteBatch, workspace: Workspace, tip: str, change_list: ChangeList
+) -> str:
+    try:
+        tree = await diff.merge(workspace, tip, change_list.head)
+    except diff.MergeConflict as error:
+        names = (quoted(path.decode(errors="replace")) for path in error.paths[:_NAMED_CONFLICTS])
+        raise conflict(f"merge conflict in {', '.join(names)}") from None
+    if tree == EMPTY_TREE_ID:
+        raise empty_directory()
+    objects = await workspace.own_objects(_MAX_MERGED_BYTES)
+    if objects is None:
+        raise conflict("the merge makes over 64 MiB of new content; rebase the change list")
+    merged = Incoming(batch.repository, workspace)
+    merged.hold(objects)
+    batch.add_incoming(merged)
+    return tree
+
+
+async def _check_result(
+    layout: Layout,
+    batch: WriteBatch,
+    workspace: Workspace,
+    caller: Caller,
+    change_list: ChangeList,
+    tip: str,
+    tree: str,
+) -> None:
+    """Checks what really changes, which a rename on the trunk can move away from the proposal."""
+    for change in await diff.changed_files(workspace, tip, tree):
+        path = change_list.full_path(change)
+        caller.require(path)
+        layout.guard_written(path)
+        if change.new:
+            await trees.check_content(batch, paths.split(path)[1], change.new)
+
+
+async def _describe(batch: WriteBatch, change_list: ChangeList) -> Description:
+    """By the head's author. Its message is kept whole while its subject is still the title."""
+    head, titled = (
+        (await batch.commit(change_list.head)).description,
+        Description.now(change_list.title),
+    )
+    text = head if change_lists.label(head.subject) == change_list.title else titled
+    description = replace(text, author=head.author, committer=titled.committer)
+    return description.with_trailer(f"Mono-CL: {change_list.link}")

@@ -1,0 +1,93 @@
+"""What every push goes through: its pack is checked in quarantine, and each ref gets a verdict."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import IO
+
+from monotrunk.git.incoming import Incoming
+from monotrunk.git.names import is_ref_name
+from monotrunk.git.objects import COMMIT
+from monotrunk.git.process import GitFailed
+from monotrunk.git.protocol import Command, PushRequest
+from monotrunk.git.workspace import ObjectInfo
+from monotrunk.monorepo.access import Caller
+from monotrunk.web.errors import ApiError
+
+BRANCH_PREFIX = "refs/heads/"
+
+_MAX_REF_BYTES = 1024
+_GIT_COMPLAINT = re.compile(r"^(?:error|fatal): (.*)", re.MULTILINE)
+
+
+@dataclass
+class Push:
+    path: str
+    caller: Caller
+    request: PushRequest
+    body: IO[bytes]
+    pack_offset: int
+    refusals: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    is_unpacked: bool = True
+
+    @property
+    def is_atomic(self) -> bool:
+        return "atomic" in self.request.capabilities
+
+    @property
+    def pending(self) -> list[Command]:
+        """The commands that nothing has refused so far."""
+        if self.is_atomic and self.refusals:
+            return []
+        return [each for each in self.request.commands if each.ref not in self.refusals]
+
+    def refuse_all(self, reason: str) -> None:
+        self.refusals |= {command.ref: reason for command in self.pending}
+
+    @contextmanager
+    def refusing_all(self) -> Iterator[None]:
+        """Turns a refusal into the verdict on every pending ref."""
+        try:
+            yield
+        except ApiError as refusal:
+            self.refuse_all(refusal.message)
+
+    def screen_names(self) -> None:
+        for ref, _, _ in self.request.commands:
+            if len(ref.encode()) > _MAX_REF_BYTES or not is_ref_name(ref):
+                reason = f"not a valid ref name of at most {_MAX_REF_BYTES} bytes"
+                self.refusals.setdefault(ref, reason)
+
+    async def unpack(self, incoming: Incoming) -> dict[str, ObjectInfo]:
+        """Checks the pack and the new ids. Returns what each pending ref would point at."""
+        updates = [(ref, new) for ref, _, new in self.pending if new]
+        if not updates:
+            return {}
+        # Through the descriptor, since that is what git reads, whatever Python has buffered.
+        os.lseek(self.body.fileno(), self.pack_offset, os.SEEK_SET)
+        try:
+            await incoming.receive(self.body)
+        except GitFailed as failure:
+            self.is_unpacked = False
+            self.refuse_all(f"bad pack: {'; '.join(_GIT_COMPLAINT.findall(failure.stderr)[:2])}")
+            return {}
+        found = await incoming.describe([new for _, new in updates])
+        targets = {}
+        for (ref, new), info in zip(updates, found, strict=True):
+            if info is None:
+                self.refusals[ref] = f"missing necessary objects: {new} was not sent"
+            elif info.kind != COMMIT and ref.startswith(BRANCH_PREFIX):
+                self.refusals[ref] = f"a branch must point at a commit, and {new} is not one"
+            else:
+                targets[ref] = info
+        return targets
+
+    def report(self) -> bytes:
+        refusals = self.refusals
+        if self.is_atomic and refusals:
+            failed = "atomic push failed: another ref was refused"
+            refusals = {each.ref: failed for each in self.request.commands} | refusals
+        return self.request.report(refusals, self.notes, unpacked=self.is_unpacked)

@@ -1,0 +1,178 @@
+"""Git's three HTTP endpoints, for any directory and any ImportRepo."""
+
+import zlib
+from collections.abc import AsyncIterator
+from contextlib import suppress
+
+from starlette.responses import Response
+
+from monotrunk.git import protocol
+from monotrunk.git.disk import write_chunks
+from monotrunk.git.log import START
+from monotrunk.git.process import GitFailed
+from monotrunk.git.repository import Repository, Snapshot
+from monotrunk.monorepo import paths, tips
+from monotrunk.monorepo.access import Caller
+from monotrunk.monorepo.errors import bad_request, not_found, quoted
+from monotrunk.monorepo.push_directory import check_creatable, push_directory
+from monotrunk.monorepo.push_import import push_import
+from monotrunk.monorepo.pushes import Push
+from monotrunk.monorepo.service import Monorepo
+from monotrunk.web.errors import ApiError, BodyTooLarge
+from monotrunk.web.request import ApiRequest
+from monotrunk.web.responses import Stream
+from monotrunk.web.router import plain_error
+
+_MAX_FETCH_REQUEST_BYTES = 32 * 1024 * 1024
+_INFLATE_BYTES = 1024 * 1024
+_NO_CACHE = {"cache-control": "no-cache, max-age=0, must-revalidate"}
+_NO_REFS = Snapshot([], tips.MAIN, START)
+
+
+def render_error(error: ApiError) -> Response:
+    """Git shows a plain-text body to its user, and sends credentials only when challenged."""
+    response = plain_error(error)
+    if error.status == 401:
+        response.headers["www-authenticate"] = 'Basic realm="monotrunk"'
+    return response
+
+
+async def advertise(monorepo: Monorepo, request: ApiRequest) -> Response:
+    path, service = _repository_path(request), request.query.get("service")
+    if service == "git-receive-pack":
+        caller = _pusher(monorepo, request, path)
+        is_new_import = paths.is_below(path, monorepo.layout.import_dir) and not (
+            await monorepo.import_at(path)
+        )
+        snapshot = _NO_REFS if is_new_import else (await _open(monorepo, path, caller))[1]
+        body = protocol.advertise_for_push(snapshot.refs)
+    elif service == "git-upload-pack":
+        repository, snapshot = await _open(monorepo, path, monorepo.access.reader(request))
+        body = protocol.advertise_v2() if _is_v2(request) else await _v0_refs(repository, snapshot)
+    else:
+        raise bad_request("unknown service" if service else "missing service parameter")
+    return Response(body, 200, _NO_CACHE, f"application/x-{service}-advertisement")
+
+
+async def upload_pack(monorepo: Monorepo, request: ApiRequest) -> Response:
+    media_type = "application/x-git-upload-pack-result"
+    path, caller = _repository_path(request), monorepo.access.reader(request)
+    body = b"".join([each async for each in _inflated(request, _MAX_FETCH_REQUEST_BYTES)])
+    repository, snapshot = await _open(monorepo, path, caller)
+    is_v2 = _is_v2(request)
+    if is_v2 and (refs := protocol.list_refs(body, snapshot)) is not None:
+        return Response(refs, 200, _NO_CACHE, media_type)
+    workspace = await request.resources.enter_async_context(repository.workspace(snapshot.head))
+    workspace.set_refs(snapshot.ids, snapshot.default_branch)
+    environment = {"GIT_PROTOCOL": "version=2"} if is_v2 else {}
+    child = await request.resources.enter_async_context(
+        workspace.spawn("upload-pack", "--stateless-rpc", ".", stdin=body, environment=environment)
+    )
+    first = await child.stdout.read(65536)
+    if not first:
+        try:
+            await child.finish()
+        except GitFailed:
+            raise bad_request("malformed fetch request") from None
+
+    async def output() -> AsyncIterator[bytes]:
+        yield first
+        async for chunk in child.chunks():
+            yield chunk
+        with suppress(GitFailed):  # Git has told the client why, in the stream.
+            await child.finish()
+
+    return Stream(request, output(), media_type, _NO_CACHE)
+
+
+async def receive_pack(monorepo: Monorepo, request: ApiRequest) -> Response:
+    path = _repository_path(request)
+    caller = _pusher(monorepo, request, path)
+    is_import = monorepo.layout.is_in_imports(path)
+    if is_import:
+        monorepo.layout.check_import_path(path)
+    # Looked up before the body arrives, so that a removal meanwhile refuses this push.
+    imported = await monorepo.import_at(path)
+    with (
+        monorepo.git.resources.scratch.directory() as directory,
+        (directory / "body").open("w+b") as body,
+    ):
+        await write_chunks(body, _inflated(request, monorepo.config.git.max_push_bytes))
+        body.seek(0)
+        push = Push(path, caller, protocol.read_push_request(body), body, body.tell())
+        # Before a large push, Git sends an empty one to learn whether it needs credentials.
+        if push.pending:
+            await (
+                push_import(monorepo, push, imported)
+                if is_import
+                else push_directory(monorepo, push)
+            )
+    return Response(push.report(), 200, _NO_CACHE, "application/x-git-receive-pack-result")
+
+
+def _repository_path(request: ApiRequest) -> str:
+    path = request.segment("path").removesuffix("/").removesuffix(".git") or paths.ROOT
+    fault = paths.character_fault(path) or paths.spelling_fault(path) or paths.limit_fault(path)
+    paths.refuse(path, fault)
+    return path
+
+
+def _pusher(monorepo: Monorepo, request: ApiRequest, path: str) -> Caller:
+    caller = monorepo.access.writer(request)
+    caller.require(path)
+    return caller
+
+
+def _is_v2(request: ApiRequest) -> bool:
+    return "version=2" in request.headers.get("git-protocol", "").split(":")
+
+
+async def _open(monorepo: Monorepo, path: str, caller: Caller) -> tuple[Repository, Snapshot]:
+    """The repository behind a URL, and what it advertises."""
+    if monorepo.layout.is_in_imports(path):
+        monorepo.layout.check_import_path(path)
+        imported = await monorepo.import_at(path)
+        if imported is None:
+            raise not_found(f"no ImportRepo at {quoted(path)}")
+        return imported.repository, await imported.repository.snapshot(paths.ROOT)
+    repository = monorepo.repository
+    while True:
+        snapshot = await repository.snapshot(path)
+        if any(ref.name == tips.MAIN for ref in snapshot.refs):
+            return repository, snapshot
+        if not await monorepo.materializer.ensure_tip(path, lambda: monorepo.access.ration(caller)):
+            break
+    root = await repository.tree_of(await tips.committed_root(monorepo.database))
+    try:
+        await check_creatable(monorepo.layout, repository, root, path, Caller())
+    except ApiError as refusal:
+        raise not_found(refusal.message) from None
+    # A change list may be about to create the path. Its tags and tombstone stay hidden.
+    proposals = [ref for ref in snapshot.refs if ref.name.startswith("refs/cl/")]
+    return repository, snapshot._replace(refs=proposals)
+
+
+async def _v0_refs(repository: Repository, snapshot: Snapshot) -> bytes:
+    async with repository.workspace(snapshot.head) as workspace:
+        workspace.set_refs(snapshot.ids, snapshot.default_branch)
+        refs = await workspace.run("upload-pack", "--stateless-rpc", "--advertise-refs", ".")
+    return protocol.service_header("git-upload-pack") + refs
+
+
+async def _inflated(request: ApiRequest, limit: int) -> AsyncIterator[bytes]:
+    """The body, with `limit` applied both as sent and as inflated."""
+    is_gzip = request.headers.get("content-encoding", "").lower() in ("gzip", "x-gzip")
+    inflater, size = zlib.decompressobj(wbits=31), 0
+    async for chunk in request.chunks(limit):
+        if not is_gzip:
+            yield chunk
+            continue
+        try:
+            while not inflater.eof and (piece := inflater.decompress(chunk, _INFLATE_BYTES)):
+                size += len(piece)
+                if size > limit:
+                    raise BodyTooLarge(limit)
+                yield piece
+                chunk = inflater.unconsumed_tail
+        except zlib.error:
+            raise bad_request("the request body is not valid gzip") from None

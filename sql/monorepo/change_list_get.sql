@@ -1,0 +1,8 @@
+-- One change list.
+-- Parameters: $1 link.
+-- Locks: none.
+SELECT
+    id, link, path, owner, token_name, branch, title, base, head, status,
+    opened_at, updated_at, merged_at
+FROM monorepo_change_list
+WHERE link = $1;

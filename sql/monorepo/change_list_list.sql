@@ -1,0 +1,27 @@
+-- A page of change lists, with the number that match. A page past the end is one row with a null
+-- id. The count visits every match, so its cost follows the filter and not the page.
+-- Parameters: $1 statuses, $2 owner or null, $3 oldest first, $4 limit, $5 offset.
+-- Locks: none.
+WITH matching AS (
+    SELECT id FROM monorepo_change_list
+    WHERE $2::text IS NULL AND status = any($1::text[])
+    UNION ALL
+    SELECT id FROM monorepo_change_list
+    WHERE owner = $2 AND status = any($1::text[])
+),
+
+page AS (
+    SELECT id, CASE WHEN $3::boolean THEN id ELSE -id END AS place
+    FROM matching
+    ORDER BY place
+    LIMIT $4 OFFSET $5
+)
+
+SELECT
+    counted.total,
+    found.id, found.link, found.path, found.owner, found.token_name, found.branch, found.title,
+    found.base, found.head, found.status, found.opened_at, found.updated_at, found.merged_at
+FROM (SELECT count(*) AS total FROM matching) AS counted
+LEFT JOIN page ON TRUE
+LEFT JOIN monorepo_change_list AS found ON page.id = found.id
+ORDER BY page.place;
