@@ -67,6 +67,9 @@ paths:
           content:
             application/json:
               schema: {$ref: "../schemas/capture.yaml#/$defs/BlobFinalized"}
+              example:
+                digest: sha256:e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855
+                object_key: default/default/raw/sha256/e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855
           links:
             getSessionBlob:
               operationId: getSessionBlob

@@ -62,6 +62,16 @@ paths:
           content:
             application/json:
               schema: {$ref: "../schemas/capture.yaml#/$defs/CheckpointPage"}
+              example:
+                items:
+                  - checkpoint_id: turn-1
+                    transcript_digest: null
+                    redacted_digest: sha256:e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855
+                    appends_to: null
+                    transcript_bytes: null
+                    metadata: {title: Fix the login timeout}
+                    created_at: "2026-01-02T03:04:07Z"
+                next_cursor: null
         "400": {$ref: "common.yaml#/components/responses/CaptureBadRequest"}
         "401": {$ref: "common.yaml#/components/responses/CaptureUnauthorized"}
         "404": {$ref: "common.yaml#/components/responses/CaptureNotFound"}

@@ -71,6 +71,15 @@ paths:
           content:
             application/json:
               schema: {$ref: "../schemas/capture.yaml#/$defs/EventPage"}
+              example:
+                items:
+                  - event_uid: "0:0"
+                    event_kind: message
+                    native_id: null
+                    lifecycle_seq: null
+                    payload: {role: user, text: Fix the login timeout.}
+                    created_at: "2026-01-02T03:04:06.480000Z"
+                next_cursor: null
         "400": {$ref: "common.yaml#/components/responses/CaptureBadRequest"}
         "401": {$ref: "common.yaml#/components/responses/CaptureUnauthorized"}
         "404": {$ref: "common.yaml#/components/responses/CaptureNotFound"}

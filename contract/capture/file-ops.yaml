@@ -58,6 +58,15 @@ paths:
           content:
             application/json:
               schema: {$ref: "../schemas/capture.yaml#/$defs/FileOpPage"}
+              example:
+                items:
+                  - id: 1
+                    source_event_uid: "0:0"
+                    op: patch
+                    path: src/login.py
+                    digest: null
+                    created_at: "2026-01-02T03:04:06.610000Z"
+                next_cursor: null
         "400": {$ref: "common.yaml#/components/responses/CaptureBadRequest"}
         "401": {$ref: "common.yaml#/components/responses/CaptureUnauthorized"}
         "404": {$ref: "common.yaml#/components/responses/CaptureNotFound"}

@@ -95,6 +95,23 @@ paths:
           content:
             application/json:
               schema: {$ref: "../schemas/capture.yaml#/$defs/SessionPage"}
+              example:
+                items:
+                  - &session
+                    capture_id: 1
+                    client_session_id: fix-login-timeout
+                    repo_id: /project
+                    tenant_id: default
+                    deployment_id: default
+                    producer_id: ci
+                    session_kind: external_capture
+                    started_at: "2026-01-02T03:04:05Z"
+                    ended_at: null
+                    completeness: incomplete
+                    partial_reason: null
+                    created_at: "2026-01-02T03:04:06.120000Z"
+                    updated_at: "2026-01-02T03:04:06.480000Z"
+                next_cursor: "1"
         "400": {$ref: "common.yaml#/components/responses/CaptureBadRequest"}
         "401": {$ref: "common.yaml#/components/responses/CaptureUnauthorized"}
         "404": {$ref: "common.yaml#/components/responses/CaptureNotFound"}
@@ -143,6 +160,11 @@ paths:
           content:
             application/json:
               schema: {$ref: "../schemas/capture.yaml#/$defs/SessionSummaryPage"}
+              example:
+                items:
+                  - <<: *session
+                    metadata: {title: Fix the login timeout}
+                next_cursor: null
         "400": {$ref: "common.yaml#/components/responses/CaptureBadRequest"}
         "401": {$ref: "common.yaml#/components/responses/CaptureUnauthorized"}
         "500": {$ref: "common.yaml#/components/responses/CaptureInternalError"}
@@ -163,20 +185,7 @@ paths:
           content:
             application/json:
               schema: {$ref: "../schemas/capture.yaml#/$defs/Session"}
-              example:
-                capture_id: 1
-                client_session_id: fix-login-timeout
-                repo_id: /project
-                tenant_id: default
-                deployment_id: default
-                producer_id: ci
-                session_kind: external_capture
-                started_at: "2026-01-02T03:04:05Z"
-                ended_at: null
-                completeness: incomplete
-                partial_reason: null
-                created_at: "2026-01-02T03:04:06.120000Z"
-                updated_at: "2026-01-02T03:04:06.480000Z"
+              example: *session
         "400": {$ref: "common.yaml#/components/responses/CaptureBadRequest"}
         "401": {$ref: "common.yaml#/components/responses/CaptureUnauthorized"}
         "404": {$ref: "common.yaml#/components/responses/CaptureNotFound"}

@@ -385,6 +385,17 @@ $defs:
           An earlier checkpoint of this session that has a raw transcript. The new checkpoint's
           transcript is that one followed by the blob named in `transcript_digest`.
       metadata: {description: "Any JSON value, returned as sent."}
+    if:
+      properties:
+        transcript_digest: {pattern: '^\s*$'}
+    then:
+      required: [redacted_digest]
+      properties:
+        redacted_digest:
+          type: string
+          pattern: '[^\t-\r\x1c-\x20\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]'
+        appends_to: {type: "null"}
+    x-handler-checks: [if, then]
 
   CheckpointAccepted:
     type: object

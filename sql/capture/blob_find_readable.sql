@@ -6,13 +6,13 @@
 SELECT b.id, b.digest, b.size_bytes
 FROM agent_capture_blob AS b
 WHERE
-    b.deployment_id = $1 AND b.tenant_id = $2 AND b.digest = any($3::text [])
+    b.deployment_id = $1 AND b.tenant_id = $2 AND b.digest = any($3::text[])
     AND b.visibility = 'raw'
     AND EXISTS (
         SELECT 1
         FROM agent_capture_blob_ref AS r
         INNER JOIN agent_capture_session AS s ON r.capture_id = s.id
-        CROSS JOIN unnest($4::text []) AS covered (prefix)
+        CROSS JOIN unnest($4::text[]) AS covered (prefix)
         WHERE
             r.blob_id = b.id
             AND starts_with(s.repo_id || '/', covered.prefix)

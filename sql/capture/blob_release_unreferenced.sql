@@ -6,7 +6,7 @@ WITH orphans AS (
     SELECT b.id, b.deployment_id, b.tenant_id, b.digest, b.object_key
     FROM agent_capture_blob AS b
     WHERE
-        b.id = any($2::bigint [])
+        b.id = any($2::bigint[])
         AND NOT EXISTS (SELECT 1 FROM agent_capture_blob_ref AS r WHERE r.blob_id = b.id)
 ),
 

@@ -2,7 +2,7 @@
 -- Parameters: $1 capture_id (locked), $2 event uids.
 -- Locks: none.
 SELECT e.event_uid, e.payload_fingerprint
-FROM unnest($2::text []) AS wanted (event_uid)
+FROM unnest($2::text[]) AS wanted (event_uid)
 CROSS JOIN LATERAL (
     SELECT stored.event_uid, stored.payload_fingerprint
     FROM agent_capture_event AS stored

@@ -14,8 +14,8 @@ WITH inserted AS (
         e.payload_fingerprint, octet_length(e.payload), e.payload::json
     FROM
         unnest(
-            $2::text [], $3::bigint [], $4::bigint [], $5::text [], $6::text [], $7::bigint [],
-            $8::bytea [], $9::text []
+            $2::text[], $3::bigint[], $4::bigint[], $5::text[], $6::text[], $7::bigint[],
+            $8::bytea[], $9::text[]
         ) AS e (
             event_uid, generation, byte_offset, event_kind, native_id, lifecycle_seq,
             payload_fingerprint, payload

@@ -8,7 +8,7 @@ WITH inserted AS (
     )
     SELECT $1, o.source_event_uid, o.op, o.path, o.monorepo_path, o.digest
     FROM
-        unnest($2::text [], $3::text [], $4::text [], $5::text [], $6::text [])
+        unnest($2::text[], $3::text[], $4::text[], $5::text[], $6::text[])
         WITH ORDINALITY AS o (source_event_uid, op, path, monorepo_path, digest, place)
     ORDER BY o.place
     RETURNING id, digest
@@ -17,4 +17,4 @@ WITH inserted AS (
 INSERT INTO agent_capture_blob_ref (blob_id, capture_id, owner_file_op_id)
 SELECT b.id, $1, inserted.id
 FROM inserted
-INNER JOIN unnest($7::text [], $8::bigint []) AS b (digest, id) ON inserted.digest = b.digest;
+INNER JOIN unnest($7::text[], $8::bigint[]) AS b (digest, id) ON inserted.digest = b.digest;

@@ -19,7 +19,7 @@ WHERE
     -- In byte order '0' follows '/', so this range is everything that starts with the prefix.
     AND ($4 = '/' OR (s.repo_id || '/' >= $4 AND s.repo_id || '/' < left($4, -1) || '0'))
     AND EXISTS (
-        SELECT 1 FROM unnest($3::text []) AS p (prefix)
+        SELECT 1 FROM unnest($3::text[]) AS p (prefix)
         WHERE starts_with(s.repo_id || '/', p.prefix)
     )
     AND ($5::text IS NULL OR s.producer_id = $5)

@@ -8,7 +8,7 @@ WITH failed AS (
     WHERE
         deployment_id = $1 AND tenant_id = $2
         AND failed_at IS NULL AND created_at < now() - interval '24 hours'
-        AND (attempts > 0 OR NOT target_id = any($3::text []))
+        AND (attempts > 0 OR NOT target_id = any($3::text[]))
     RETURNING target_id, event_type
 )
 

@@ -2,8 +2,7 @@
 -- and then commits, so a failure puts the row back.
 -- Parameters: $1 key prefix, or '' for any.
 -- Locks: the garbage row; rows that another collector holds are skipped.
-DELETE FROM storage_garbage
-WHERE object_key = (
+WITH taken AS (
     SELECT due.object_key
     FROM storage_garbage AS due
     WHERE
@@ -17,4 +16,7 @@ WHERE object_key = (
     LIMIT 1
     FOR UPDATE OF due SKIP LOCKED
 )
+
+DELETE FROM storage_garbage
+WHERE object_key = (SELECT taken.object_key FROM taken)
 RETURNING object_key;

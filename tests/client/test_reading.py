@@ -5,11 +5,11 @@ import socket
 from urllib.parse import quote
 
 import pytest
-from tests.support import INGEST_TOKEN
 
 from monotrunk.client import connection
 from monotrunk.errors import UserError
 from tests.client.samples import ClaudeSession, jsonl
+from tests.support import INGEST_TOKEN
 
 
 def test_list_is_newest_first_with_a_line_for_each_session(user):

@@ -8,7 +8,6 @@ import subprocess
 
 import pytest
 import zstandard
-from tests.support import wait_until
 
 from tests.client.samples import (
     ClaudeSession,
@@ -17,6 +16,7 @@ from tests.client.samples import (
     codex_turn,
     jsonl,
 )
+from tests.support import wait_until
 
 MIB = 1 << 20
 

@@ -5,6 +5,7 @@ import subprocess
 import uuid
 
 from click.testing import CliRunner
+
 from monotrunk.cli.main import main
 from tests.support import INGEST_TOKEN
 from tests.support.environment import clean_environment

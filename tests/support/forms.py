@@ -1,5 +1,9 @@
 """The deployment forms, as configurations."""
 
+from monotrunk.config import parse_config
+from monotrunk.server.app import deployment_traits
+from monotrunk.web.bundle import bundle
+
 PUSH_TOKEN = "test-push-token"
 INGEST_TOKEN = "test-ingest-token"
 
@@ -32,3 +36,8 @@ def merged(base, overrides):
         else:
             result[key] = value
     return result
+
+
+def document_of(form):
+    """The OpenAPI document that a server in this form serves."""
+    return bundle(deployment_traits(parse_config(FORMS[form])))

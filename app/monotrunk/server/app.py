@@ -11,7 +11,7 @@ from monotrunk.config import Config
 from monotrunk.monorepo import api as monorepo_api
 from monotrunk.monorepo.service import open_monorepo
 from monotrunk.monorepo.startup import prepare
-from monotrunk.server import health
+from monotrunk.server import health, swagger_ui
 from monotrunk.storage.resources import open_resources
 from monotrunk.web.contract import load_contract
 from monotrunk.web.router import Router
@@ -35,7 +35,7 @@ def deployment_traits(config: Config) -> frozenset[str]:
 async def open_app(config: Config) -> AsyncIterator[Router]:
     async with AsyncExitStack() as stack:
         resources = await stack.enter_async_context(open_resources(config))
-        apis = [health.build_api(resources)]
+        apis = [health.build_api(resources), swagger_ui.build_api()]
 
         monorepo = await stack.enter_async_context(
             open_monorepo(config, resources.database, resources.objects)

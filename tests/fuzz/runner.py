@@ -1,0 +1,98 @@
+"""Runs schemathesis against a real server in each deployment form."""
+
+import os
+import subprocess
+import sys
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import click
+from prometheus_client.parser import text_string_to_metric_families
+
+from monotrunk.web.bundle import operations
+from tests.fuzz.world import populate
+from tests.support import FORMS, INGEST_TOKEN, PUSH_TOKEN, open_lab
+
+ROOT = Path(__file__).parents[2]
+SHORT_RUN_EXAMPLES = 10
+# The contract says that this one is always refused in that form.
+NEVER_SUCCEEDS = {"open": {"removeImportRepo"}}
+
+
+def answers(server):
+    """How often each operation has answered with each status, by the server's own count."""
+    families = text_string_to_metric_families(server.client().get("/metrics").text)
+    samples = [sample for family in families for sample in family.samples]
+    return Counter(
+        {
+            (sample.labels["operation"], sample.labels["status"]): int(sample.value)
+            for sample in samples
+            if sample.name == "monotrunk_requests_total"
+        }
+    )
+
+
+def fuzz(lab, form, options):
+    """Whether the form passed, and the report."""
+    with lab.server(form=form) as server:
+        populate(server)
+        # In a directory of its own, so that nothing that schemathesis remembers affects a run.
+        for name in ("schemathesis.toml", "tests"):
+            (server.directory / name).symlink_to(ROOT / name)
+        before = answers(server) + Counter({("getMetrics", "200"): 1})
+        command = [sys.executable, "-m", "schemathesis.cli", "run"]
+        finished = subprocess.run(
+            [*command, f"{server.url}/api/openapi.json", *options],
+            env=server.environment | {"PUSH_TOKEN": PUSH_TOKEN, "INGEST_TOKEN": INGEST_TOKEN},
+            cwd=server.directory,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+        seen = answers(server) - before
+
+    mounted = {each["operationId"] for *_, each in operations(server.document)}
+    succeeded = {name for name, status in seen if status.startswith("2")}
+    unproven = mounted - succeeded - NEVER_SUCCEEDS.get(form, set())
+    faults = [f"{name} never answered 2xx" for name in sorted(unproven)]
+    errors = [each for each in server.log_records if each["level"] == "error"]
+    faults += [f"the server logged an error: {each}" for each in errors[:5]]
+
+    lines = [finished.stdout]
+    for name in sorted(mounted):
+        counts = (f"{status} x{n}" for (each, status), n in sorted(seen.items()) if each == name)
+        lines.append(f"  {name:24}{', '.join(counts)}")
+    passed = not (finished.returncode or faults)
+    verdict = f"{form}: {'passed' if passed else 'FAILED'} after {seen.total()} requests"
+    return passed, "\n".join([*lines, "", *faults]), verdict
+
+
+@click.command()
+@click.argument("forms", nargs=-1, type=click.Choice(list(FORMS)))
+@click.option("--minutes", type=click.IntRange(min=1), help="A long run, with a random seed.")
+@click.option("--seed", type=int, help="Repeat an earlier run.  [default: 1 in a short run]")
+@click.option("--only", metavar="REGEX", help="Only operations whose id matches.")
+@click.option("--verbose", is_flag=True, help="Print the report of a form that passes too.")
+def main(forms, minutes, seed, only, verbose):
+    """Fuzz a real server against its own contract, in the given forms or in all of them."""
+    forms = forms or tuple(FORMS)
+    if minutes:
+        options = [f"--max-time={minutes * 60}"]
+    else:
+        options, seed = [f"--max-examples={SHORT_RUN_EXAMPLES}"], 1 if seed is None else seed
+    options += [] if seed is None else [f"--seed={seed}"]
+    options += [f"--include-operation-id-regex={only}"] if only else []
+    click.echo(f"Fuzzing {', '.join(forms)}", err=True)
+    all_passed = True
+    with open_lab() as lab, ThreadPoolExecutor(len(forms) if minutes else os.cpu_count()) as pool:
+        for passed, report, verdict in pool.map(lambda form: fuzz(lab, form, options), forms):
+            if verbose or not passed:
+                click.echo(report)
+            click.echo(verdict)
+            all_passed &= passed
+    sys.exit(not all_passed)
+
+
+if __name__ == "__main__":
+    main(prog_name="tools/fuzz")
