@@ -9,7 +9,7 @@ from monotrunk.git.log import STAMP_BYTES, Position, RepositoryRemoved
 from monotrunk.git.objects import BLOB, COMMIT, Commit, Description, GitObject
 from monotrunk.git.packs import write_pack
 from monotrunk.git.repository import Parsed, Reader, Ref, Repository
-from monotrunk.git.tree import Tree
+from monotrunk.git.tree import Splice, Tree
 from monotrunk.storage import collector
 from monotrunk.storage.database import Connection
 
@@ -125,7 +125,7 @@ class Batch(Reader):
             return
         if uploaded:
             await collector.keep(self.transaction, [each.object_key for each in uploaded])
-        pack = write_pack(self._objects.values())
+        pack = write_pack(self._objects.values(), self._splices())
         stamps = [secrets.token_bytes(STAMP_BYTES) for _ in range(len(uploaded) + 1)]
         refs = self.changed_refs
         await self.transaction.execute(
@@ -145,7 +145,14 @@ class Batch(Reader):
 
     def committed(self) -> None:
         self._stored_refs.update({key: self._current(key) for key in self.changed_refs})
-        self.repository.remember(self._parsed.values(), self.head)
+        # Versions of a tree that the batch itself replaced would only crowd out useful ones.
+        replaced = {splice.base for splice in self._splices().values()}
+        current = (each for oid, each in self._parsed.items() if oid not in replaced)
+        self.repository.remember(current, self.head)
+
+    def _splices(self) -> dict[str, Splice]:
+        trees = (each for each in self._parsed.values() if isinstance(each, Tree))
+        return {tree.oid: tree.splice for tree in trees if tree.splice}
 
     def _current(self, key: RefKey) -> str | None:
         if key not in self.changed_refs:

@@ -101,7 +101,7 @@ class Git:
                 stdin=stdin,
                 stdout=subprocess.PIPE,
                 stderr=stderr,
-                start_new_session=True,
+                process_group=0,
             )
             stack.push_async_callback(_end, process)
             if priority is Priority.BACKGROUND:

@@ -78,7 +78,7 @@ class Resources:
 
 def parse(stored: GitObject) -> Parsed:
     if stored.kind == TREE:
-        return Tree.read(stored.oid, stored.data)
+        return Tree(stored)
     if stored.kind == COMMIT:
         return Commit.read(stored.oid, stored.data)
     raise MissingObject(stored.oid)
@@ -113,7 +113,7 @@ class Repository(Reader):
         self.log = Log(repo_id, resources.database, resources.objects)
         self.cache = Cache(resources.cache_root, self.log, resources.workspace)
         self._packs = PackDirectory(self.cache.pack_directory)
-        # Everything up to here was put in memory or is on disk, and is of this log's history.
+        # What memory holds is of this log's history, up to here.
         self._known: Position | None = None
         self._loading = asyncio.Lock()
 

@@ -69,5 +69,5 @@ async def open_git_store(
 def _weight(parsed: Parsed) -> int:
     """Roughly the bytes that an object takes in memory, with its place in the cache."""
     if isinstance(parsed, Tree):
-        return 800 + 2 * len(parsed.stored.data) + 100 * len(parsed)
+        return 800 + 5 * len(parsed.stored.data)
     return 800 + len(parsed.data)

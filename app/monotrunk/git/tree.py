@@ -4,7 +4,7 @@ import stat
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from dulwich.objects import parse_tree
 
@@ -28,70 +28,88 @@ class Entry(NamedTuple):
         return stat.S_ISREG(self.mode)
 
 
+class Splice(NamedTuple):
+    """How a tree came from another: `removed` bytes at `offset` gave way to `inserted`."""
+
+    base: str
+    offset: int
+    removed: int
+    inserted: bytes
+
+
+class _Index(NamedTuple):
+    keys: list[bytes]  # Git sorts a directory as if its name ended in "/".
+    records: list[bytes]  # Each entry in its stored form, so that an edit formats only one.
+
+
 class Tree:
-    """Keeps each entry in its stored form, so an edit joins bytes and formats nothing again."""
-
-    def __init__(self, keys: list[bytes], records: list[bytes]) -> None:
-        self._keys = keys  # Git sorts a directory as if its name ended in "/".
-        self._records = records
-
-    @classmethod
-    def read(cls, oid: str, data: bytes) -> Self:
-        entries = [(name, Entry(mode, sha.decode())) for name, mode, sha in parse_tree(data, 20)]
-        tree = cls([_key(*each) for each in entries], [_record(*each) for each in entries])
-        # Old trees may pad their modes with zeros, so the records need not add up to `data`.
-        tree.stored = GitObject(oid, TREE, data)
-        return tree
+    def __init__(self, stored: GitObject, splice: Splice | None = None) -> None:
+        self.stored = stored
+        self.splice = splice
 
     @cached_property
-    def stored(self) -> GitObject:
-        return GitObject.of(TREE, b"".join(self._records))
+    def _index(self) -> _Index:
+        """Built on first use: most versions of a tree are replaced before anyone looks inside."""
+        entries = [
+            (name, Entry(mode, sha.decode()))
+            for name, mode, sha in parse_tree(self.stored.data, 20)
+        ]
+        return _Index([_key(*each) for each in entries], [_record(*each) for each in entries])
 
     @property
     def oid(self) -> str:
         return self.stored.oid
 
     def __len__(self) -> int:
-        return len(self._keys)
+        return len(self._index.keys)
 
     def get(self, name: bytes) -> Entry | None:
         index = self._find(name)
-        return None if index is None else _entry(self._records[index])
+        return None if index is None else _entry(self._index.records[index])
 
     def names(self) -> Iterator[tuple[bytes, bool]]:
         """Each name in Git's order, and whether it is a directory."""
-        return ((key.removesuffix(b"/"), key.endswith(b"/")) for key in self._keys)
+        return ((key.removesuffix(b"/"), key.endswith(b"/")) for key in self._index.keys)
 
     def directories_changed_in(self, other: "Tree") -> list[bytes]:
         """The directories of this tree that `other` lacks, or holds with other content."""
-        kept = set(other._records)
+        kept = set(other._index.records)
         return [
             key[:-1]
-            for key, record in zip(self._keys, self._records, strict=True)
+            for key, record in zip(*self._index, strict=True)
             if record not in kept and key.endswith(b"/")
         ]
 
     def with_entry(self, name: bytes, entry: Entry | None) -> "Tree":
         """A copy in which `name` is `entry`, or is absent."""
-        keys, records = self._keys.copy(), self._records.copy()
-        if (index := self._find(name)) is not None:
-            del keys[index], records[index]
+        keys, records = (each.copy() for each in self._index)
+        found = self._find(name)
+        place, removed, inserted = found or 0, b"", b""
+        if found is not None:
+            del keys[found]
+            removed = records.pop(found)
         if entry:
-            key = _key(name, entry)
-            index = bisect_left(keys, key)
-            keys.insert(index, key)
-            records.insert(index, _record(name, entry))
-        return Tree(keys, records)
+            key, inserted = _key(name, entry), _record(name, entry)
+            place = bisect_left(keys, key)
+            keys.insert(place, key)
+            records.insert(place, inserted)
+        before, after = b"".join(records[:place]), b"".join(records[place + bool(entry) :])
+        # Not so if the entry moved, or if an old tree padded its modes with zeros.
+        is_splice = self.stored.data == before + removed + after
+        splice = Splice(self.oid, len(before), len(removed), inserted) if is_splice else None
+        tree = Tree(GitObject.of(TREE, before + inserted + after), splice)
+        tree._index = _Index(keys, records)
+        return tree
 
     def _find(self, name: bytes) -> int | None:
         for key in (name + b"/", name):
-            index = bisect_left(self._keys, key)
-            if index < len(self._keys) and self._keys[index] == key:
+            index = bisect_left(self._index.keys, key)
+            if index < len(self._index.keys) and self._index.keys[index] == key:
                 return index
         return None
 
 
-EMPTY_TREE = Tree([], [])
+EMPTY_TREE = Tree(GitObject.of(TREE, b""))
 
 
 def _key(name: bytes, entry: Entry) -> bytes:

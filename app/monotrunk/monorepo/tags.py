@@ -10,7 +10,7 @@ from starlette.responses import Response
 from monotrunk.git.batch import Batch
 from monotrunk.git.names import enclosing_refs
 from monotrunk.git.objects import Signature, build_tag, is_object_id
-from monotrunk.git.repository import Repository
+from monotrunk.git.repository import MissingObject, Repository
 from monotrunk.monorepo import paths, tag_records, tips, trees
 from monotrunk.monorepo.access import Caller
 from monotrunk.monorepo.envelope import page_window, read_json, read_query, success, without_nul
@@ -19,6 +19,7 @@ from monotrunk.monorepo.service import ImportRepo, Monorepo
 from monotrunk.monorepo.tag_names import tag_name_fault
 from monotrunk.monorepo.tag_records import TagRecord
 from monotrunk.monorepo.writer import WriteBatch
+from monotrunk.web.errors import ApiError
 from monotrunk.web.request import ApiRequest
 from monotrunk_models.monorepo import CreateTagRequest, DeleteTagResult, ListTagsResult, Tag
 
@@ -128,7 +129,11 @@ async def _explicit_target(owner: _Owner, target: str | None) -> str | None:
     with _while_live(owner):
         if is_object_id(target) and await owner.repository.has_commit(target.lower()):
             return target.lower()
-    raise not_found(f"Target commit '{target}' not found")
+    raise _unknown_target(target)
+
+
+def _unknown_target(target: str) -> ApiError:
+    return not_found(f"Target commit '{target}' not found")
 
 
 async def _default_target(monorepo: Monorepo, batch: Batch, owner: _Owner) -> str | None:
@@ -138,7 +143,7 @@ async def _default_target(monorepo: Monorepo, batch: Batch, owner: _Owner) -> st
             await batch.transaction.fetch_value("monorepo/tag_any_commit", owner.repository.id)
         )
         if commit is None:
-            raise not_found("Target commit 'HEAD' not found")
+            raise _unknown_target("HEAD")
         return str(commit)
     if tip := await batch.ref(owner.scope, tips.MAIN):
         return tip
@@ -159,7 +164,10 @@ async def _require_room(batch: Batch, scope: str, name: str) -> None:
 
 
 async def _add(batch: Batch, scope: str, commit: str, body: CreateTagRequest) -> Tag:
-    await batch.commit(commit)  # Read again under the lock: a failover may have lost it.
+    try:
+        await batch.commit(commit)  # Again, under the lock: a failover may have lost it since.
+    except MissingObject:
+        raise _unknown_target(commit) from None
     name, message = body["name"], body.get("message") or ""
     who = body.get("tagger_name"), body.get("tagger_email")
     tagger, now = tag_records.tagger_text(*who), datetime.now(UTC)
