@@ -1,6 +1,7 @@
 """Shows text that came from a transcript without letting it act on the terminal."""
 
 import codecs
+import io
 import re
 import sys
 from collections.abc import Callable
@@ -19,6 +20,9 @@ PIPE_WIDTH = 10_000
 
 def open_console(stderr: bool = False) -> Console:
     console = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    if isinstance(console.file, io.TextIOWrapper):
+        # A transcript may be in any script, whatever the locale can encode.
+        console.file.reconfigure(errors="replace")
     if not console.is_terminal:
         console.width = PIPE_WIDTH
     return console
