@@ -1,0 +1,1 @@
+"""Measures monotrunk and its peers side by side. Run it as `tools/bench`."""

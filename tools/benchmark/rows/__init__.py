@@ -1,0 +1,24 @@
+"""The measurements, by the names that select them. Each sets up servers of its own."""
+
+from collections.abc import Callable, Iterator
+
+from tools.benchmark.bench import Bench
+from tools.benchmark.results import Result
+from tools.benchmark.rows import api, capture, git, interference, scale
+
+Row = Callable[[Bench], Iterator[Result]]
+
+ROWS: dict[str, Row] = {
+    "create": api.create,
+    "tree": api.tree,
+    "tag": api.tag,
+    "wide-directory": api.wide_directory,
+    "clone": git.clone,
+    "history": git.history,
+    "first-clone": git.first_clone,
+    "push": git.push,
+    "events": capture.events,
+    "blob": capture.blob,
+    "busy-reads": interference.busy_reads,
+    "scale": scale.scale,
+}
