@@ -122,7 +122,7 @@ def test_syncs_killed_while_the_file_grows_end_like_one_clean_run(cramped_user):
     with relay_to(user.server) as relay:
         for size in sorted(chance.sample(range(1000, len(content)), 14)):
             fault = chance.choice(["lose request", "lose reply"])
-            plan = itertools.chain([None] * chance.randrange(3, 30), [fault])
+            plan = itertools.chain([None] * chance.randrange(3, 20), [fault])
             relay.fault = lambda _, plan=plan: next(plan, None)
             kills += sync_until_killed(user, relay, user.write("a.jsonl", content[:size]))
     assert kills >= 10
@@ -134,3 +134,16 @@ def test_syncs_killed_while_the_file_grows_end_like_one_clean_run(cramped_user):
     assert (events, ops, transcript) == user.everything(user.only_session("/clean"))
     assert (len(events), len(ops), transcript) == (len(lines), 24, content)
     assert user.sessions()[0]["metadata"] == user.sessions("/clean")[0]["metadata"]
+
+
+@pytest.mark.parametrize("lengths", [(100, 30), (30, 100), (60, 30, 100)], ids=str)
+def test_runs_that_cut_the_file_differently_store_each_operation_once(user, relay, lengths):
+    """Each run is killed before its checkpoint, so the next one starts from the first line."""
+    claude = ClaudeSession()
+    turns = [jsonl(*claude.use("Edit", f"{n}.py"), claude.reply("x" * 10_000)) for n in range(100)]
+    relay.fault = lambda path: "lose request" if path.endswith("/staging") else None
+    for length in lengths:
+        assert sync_until_killed(user, relay, user.write("a.jsonl", b"".join(turns[:length])))
+    user.sync(user.write("a.jsonl", b"".join(turns)))
+    paths = [path for _, _, path in user.file_ops(user.only_session())]
+    assert paths == [f"{n}.py" for n in range(100)]

@@ -43,7 +43,7 @@ class Conversation:
     def print_text(self) -> None:
         console = open_console()
         title = as_text(self._metadata.get("title")) or self._session["client_session_id"]
-        console.print(one_line(title), style="bold")
+        console.print(one_line(title), style="bold", no_wrap=True, overflow="ellipsis")
         for label, value in self._facts():
             if value:
                 console.print(Text.assemble((f"{label:<9}", "dim"), one_line(value)))

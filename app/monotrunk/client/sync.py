@@ -1,9 +1,10 @@
 """`capture sync`: chooses the files that may leave this machine, uploads them, and reports."""
 
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
@@ -28,6 +29,7 @@ from monotrunk.client.upload import Sent, Upload
 from monotrunk.client.workspace import Workspace, find_clone
 
 WATCH_SECONDS = 2
+UNDATED = datetime.max.replace(tzinfo=UTC)
 PROGRESS_FROM_BYTES = 4 << 20
 STATUS_STYLES = {"synced": "green", "would send": "green", "failed": "red"}
 
@@ -80,26 +82,27 @@ class Sync:
     def _sync_changed(self) -> None:
         changed = self._changed_files()
         clone_at = cache(partial(find_clone, server=self._api.server))
-        chosen: list[tuple[Transcript, Workspace]] = []
-        for path in changed:
+        sessions: dict[tuple[str, str], list[tuple[Transcript, Workspace]]] = defaultdict(list)
+        for path, stamp in changed.items():
             if transcript := self._identify(path):
                 directory = transcript.identity.directory
-                if self._repo is not None:
-                    chosen.append((transcript, Workspace.named(self._repo, directory)))
-                    continue
-                if workspace := clone_at(directory):
-                    chosen.append((transcript, workspace))
+                if workspace := (
+                    Workspace.named(self._repo, directory) if self._repo else clone_at(directory)
+                ):
+                    sessions[workspace.repo, transcript.name].append((transcript, workspace))
                     continue
                 self._tally["unrelated"] += 1
-            self._handled[path] = changed[path]
+            self._handled[path] = stamp
 
-        # If two differing files of one session could both restart it, they would on every run.
-        newest = {(workspace.repo, found.name): found for found, workspace in chosen}
-        for transcript, workspace in chosen:
-            stamp = changed[transcript.path]
-            is_newest = newest[workspace.repo, transcript.name] is transcript
-            self._upload(transcript, workspace, is_newest, stamp.size)
-            self._handled[transcript.path] = stamp
+        # The server lists sessions in the order they reach it, so the earliest goes first.
+        for files in sorted(
+            sessions.values(), key=lambda f: f[0][0].identity.started_at or UNDATED
+        ):
+            for transcript, workspace in files:
+                # If two differing files could both restart their session, they would on every run.
+                may_restart = transcript is files[-1][0]
+                self._upload(transcript, workspace, may_restart, changed[transcript.path].size)
+                self._handled[transcript.path] = changed[transcript.path]
 
     def _changed_files(self) -> dict[Path, Stamp]:
         """Oldest first."""

@@ -14,7 +14,8 @@ from enum import Enum, auto
 import orjson
 
 from monotrunk.client.api import CaptureApi, Conflict
-from monotrunk.client.batches import Batches, GenerationTaken
+from monotrunk.client.events import Events, GenerationTaken
+from monotrunk.client.file_ops import FileOps
 from monotrunk.client.lines import READ_BYTES, Record, complete_lines, open_transcript, parse
 from monotrunk.client.reader import Reader, Reading
 from monotrunk.client.stored import Stored, latest_checkpoint, namesakes, open_session, stored_by
@@ -164,14 +165,16 @@ class Upload:
 
     def _extend(self, capture_id: int, stored: Stored, raw: RawCursor) -> Sent:
         segment_bytes = min(SEGMENT_BYTES, self._api.limits["max_blob_bytes"])
-        batches = Batches(self._api, capture_id, stored.generation, self._workspace)
+        events = Events(self._api, capture_id)
+        file_ops = FileOps(self._api, capture_id, stored.generation, self._workspace)
         reader = self._transcript.reader()
         previous, end = stored.checkpoint_id, 0
 
         def seal() -> None:
             """Stores everything up to `end`. Only one very long line takes several checkpoints."""
             nonlocal previous
-            batches.flush()
+            events.flush()
+            file_ops.flush()
             while raw.position < end:
                 if not (content := raw.read(min(segment_bytes, end - raw.position))):
                     raise OSError("The file shrank while it was being read")
@@ -191,16 +194,18 @@ class Upload:
                 parsed = parse(line)
                 reading = reader.read(parsed.record) if parsed.record else Reading("unknown")
                 if line.end > stored.length:
-                    batches.add(line, parsed, reading)
+                    uid = f"{stored.generation}:{line.offset}"
+                    events.add(uid, line, parsed, reading)
+                    file_ops.add(uid, line, reading.touches)
         seal()
         return Sent(
             capture_id,
             stored.generation,
             restarted=stored.generation > 0 and not stored.length,
             size=raw.position - stored.length,
-            events=batches.event_count,
-            stand_ins=batches.stand_in_count,
-            file_ops=batches.file_op_count,
+            events=events.count,
+            stand_ins=events.stand_in_count,
+            file_ops=file_ops.count,
             unfinished_line=not raw.at_end,
         )
 

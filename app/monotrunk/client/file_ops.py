@@ -1,0 +1,81 @@
+"""Sends file operations exactly once, although the server stores whatever a new batch id brings.
+
+Runs stop at different lengths of a file, so they must agree on how it is cut into batches. Cutting
+at every line would do, but costs a request for each. So the file is divided into fixed windows, and
+the first run to use a window's batch id decides for all others: one that holds the whole window
+sends it under that id, and one that holds a part sends an empty batch, meaning "line by line".
+"""
+
+import re
+from collections import defaultdict
+
+import orjson
+
+from monotrunk.client.api import CaptureApi, Conflict
+from monotrunk.client.lines import Line
+from monotrunk.client.reader import Touch
+from monotrunk.client.workspace import Workspace
+from monotrunk_models.capture import FileOpInput
+
+# The first two are part of the stored batch ids: a change would duplicate operations on resuming.
+WINDOW_BYTES = 256 << 10
+OPS_PER_LINE_BATCH = 64
+MAX_BATCH_BYTES = 1_000_000
+MAX_PATH_BYTES = 2048
+REFUSED_PATH = re.compile(r"[\0\ud800-\udfff]|\A(\\|[A-Za-z]:[\\/])|(\A|[\\/])\.\.([\\/]|\Z)")
+
+
+class FileOps:
+    """Gathers the operations of consecutive lines. Flush it after the events that they cite."""
+
+    def __init__(
+        self, api: CaptureApi, capture_id: int, generation: int, workspace: Workspace
+    ) -> None:
+        self._api = api
+        self._capture_id = capture_id
+        self._generation = generation
+        self._workspace = workspace
+        self._span = range(0)
+        self._windows: dict[int, list[list[FileOpInput]]] = defaultdict(list)
+        self.count = 0
+
+    def add(self, uid: str, line: Line, touches: list[Touch]) -> None:
+        self._span = range(self._span.start if self._span else line.offset, line.end)
+        ops: list[FileOpInput] = [
+            {"source_event_uid": uid, "op": touch.op, "path": path}
+            for touch in touches
+            if (path := self._workspace.path_of(touch)) and _is_storable(path)
+        ]
+        if ops:
+            self._windows[line.offset - line.offset % WINDOW_BYTES].append(ops)
+            self.count += len(ops)
+
+    def flush(self) -> None:
+        for start, lines in self._windows.items():
+            window_id = f"{self._generation}:window:{start}"
+            ops = [op for line in lines for op in line]
+            is_whole = start in self._span and start + WINDOW_BYTES <= self._span.stop
+            if is_whole and len(orjson.dumps(ops)) <= MAX_BATCH_BYTES and self._put(window_id, ops):
+                continue
+            if self._put(window_id, []):
+                for line in lines:
+                    self._put_line(line)
+        self._span = range(0)
+        self._windows.clear()
+
+    def _put_line(self, ops: list[FileOpInput]) -> None:
+        for first in range(0, len(ops), OPS_PER_LINE_BATCH):
+            batch_id = f"{ops[0]['source_event_uid']}:{first}"
+            self._put(batch_id, ops[first : first + OPS_PER_LINE_BATCH])
+
+    def _put(self, batch_id: str, ops: list[FileOpInput]) -> bool:
+        """False if an earlier run stored something else under this id."""
+        try:
+            self._api.add_file_ops(self._capture_id, {"batch_id": batch_id, "ops": ops})
+        except Conflict:
+            return False
+        return True
+
+
+def _is_storable(path: str) -> bool:
+    return not REFUSED_PATH.search(path) and len(path.encode()) <= MAX_PATH_BYTES
