@@ -2,7 +2,7 @@
 
 import codecs
 import io
-import json
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -17,6 +17,7 @@ Record = dict[str, Any]
 READ_BYTES = 1 << 20
 # A longer line is measured and stored raw, but never held whole or parsed.
 MAX_PARSED_BYTES = 16 << 20
+SURROGATE_ESCAPE = re.compile(rb"\\u[dD][89a-fA-F][0-9a-fA-F]{2}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,10 +82,9 @@ def parse(line: Line) -> Parsed:
     # Agents cut long text in the middle of a character. Such a line cannot be an event's payload,
     # but the edit or the prompt that it records still counts.
     try:
-        lenient = json.loads(line.text.decode(errors="replace"))
-        mended = json.dumps(lenient, ensure_ascii=False).encode(errors="replace")
+        mended = SURROGATE_ESCAPE.sub(rb"\\ufffd", line.text.decode(errors="replace").encode())
         return Parsed(orjson.loads(mended), fault="invalid_unicode")
-    except (ValueError, RecursionError):
+    except orjson.JSONDecodeError:
         return Parsed(fault="invalid_json")
 
 

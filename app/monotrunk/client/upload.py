@@ -16,7 +16,7 @@ import orjson
 from monotrunk.client.api import CaptureApi, Conflict
 from monotrunk.client.events import Events, GenerationTaken
 from monotrunk.client.file_ops import FileOps
-from monotrunk.client.lines import READ_BYTES, Record, complete_lines, open_transcript, parse
+from monotrunk.client.lines import READ_BYTES, Line, Record, complete_lines, open_transcript, parse
 from monotrunk.client.reader import Reader, Reading
 from monotrunk.client.stored import Stored, latest_checkpoint, namesakes, open_session, stored_by
 from monotrunk.client.transcripts import Transcript
@@ -170,6 +170,14 @@ class Upload:
         reader = self._transcript.reader()
         previous, end = stored.checkpoint_id, 0
 
+        def take(line: Line) -> None:
+            parsed = parse(line)
+            reading = reader.read(parsed.record) if parsed.record else Reading("unknown")
+            if line.end > stored.length:
+                uid = f"{stored.generation}:{line.offset}"
+                events.add(uid, line, parsed, reading)
+                file_ops.add(uid, line, reading.touches)
+
         def seal() -> None:
             """Stores everything up to `end`. Only one very long line takes several checkpoints."""
             nonlocal previous
@@ -189,14 +197,8 @@ class Upload:
                 if line.end - raw.position > segment_bytes:
                     seal()
                 end = line.end
-                if line.blank:
-                    continue
-                parsed = parse(line)
-                reading = reader.read(parsed.record) if parsed.record else Reading("unknown")
-                if line.end > stored.length:
-                    uid = f"{stored.generation}:{line.offset}"
-                    events.add(uid, line, parsed, reading)
-                    file_ops.add(uid, line, reading.touches)
+                if not line.blank:
+                    take(line)
         seal()
         return Sent(
             capture_id,
