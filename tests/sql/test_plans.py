@@ -122,7 +122,8 @@ def index_steps(plan):
 
 def test_no_query_reads_a_whole_table_unless_it_is_meant_to(scans):
     judged = scans.keys() - CONTROLS.keys() - WHOLE_TABLE.keys()
-    assert [f"{name}: {scan}" for name in sorted(judged) for scan in scans[name]] == []
+    found = [f"{name}: {scan}" for name in sorted(judged) for scan in scans[name]]
+    assert not found, "\n".join(found)
     assert WHOLE_TABLE.keys() <= QUERIES.keys()
 
 
