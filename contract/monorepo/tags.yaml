@@ -197,6 +197,10 @@ paths:
         "401": {$ref: "common.yaml#/components/responses/MonorepoUnauthorized"}
         "403": {$ref: "common.yaml#/components/responses/MonorepoForbidden"}
         "404": {$ref: "common.yaml#/components/responses/MonorepoNotFound"}
+        "405":
+          description: The name is `list`, whose URL is that of the listing. No tag has this name.
+          headers:
+            Allow: {required: true, schema: {type: string}}
         "409": {$ref: "common.yaml#/components/responses/MonorepoConflict"}
         "500": {$ref: "common.yaml#/components/responses/MonorepoServerError"}
         "503": {$ref: "common.yaml#/components/responses/MonorepoUnavailable"}

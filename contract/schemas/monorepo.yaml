@@ -40,14 +40,18 @@ $defs:
     type: string
     maxLength: 2048
     pattern: '^(?:/(?:\.?[^./\x00-\x1f\x7f-\x9f]|\.\.[^/\x00-\x1f\x7f-\x9f])[^/\x00-\x1f\x7f-\x9f]*)*/?$'
-    x-handler-checks: [maxLength, pattern]
+    not: &beyond-limits
+      description: A name of over 255 characters, or over 128 levels.
+      pattern: '(?:^|/)[^/]{256}|^(?:/[^/]+){129}'
+    x-handler-checks: [maxLength, pattern, not]
 
   FilePath:
     description: A file, from the root; at most 2,048 bytes and 128 levels.
     type: string
     maxLength: 2048
     pattern: '^(?:(?:/(?:\.?[^./\x00-\x1f\x7f-\x9f]|\.\.[^/\x00-\x1f\x7f-\x9f])[^/\x00-\x1f\x7f-\x9f]*)*/)?(?:\.?[^./\\\x00-\x1f\x7f-\x9f]|\.\.[^/\\\x00-\x1f\x7f-\x9f])[^/\\\x00-\x1f\x7f-\x9f]*$'
-    x-handler-checks: [maxLength, pattern]
+    not: *beyond-limits
+    x-handler-checks: [maxLength, pattern, not]
 
   CanonicalPath:
     description: >-
@@ -56,7 +60,7 @@ $defs:
     type: string
     maxLength: 2048
     pattern: '^(?:/(?:\.?[^./\\\x00-\x1f\x7f-\x9f]|\.\.[^/\\\x00-\x1f\x7f-\x9f])[^/\\\x00-\x1f\x7f-\x9f]*)+$'
-    not: {pattern: '[ \u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]$'}
+    not: {pattern: '[ \u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]$|/[^/]{256}|^(?:/[^/]+){129}'}
     x-handler-checks: [maxLength, pattern, not]
 
   AuthorName:
@@ -371,14 +375,19 @@ $defs:
       target_commit:
         description: Another name for `target`, read only when that is absent or empty.
         type: [string, "null"]
+        pattern: '^[^\x00]*$'
+        x-handler-checks: [pattern]
       path_context:
         description: The path that owns the tag; `/` if absent or blank. It need not exist.
         type: [string, "null"]
         pattern: '^(?:[^\\\x00-\x1f\x7f-\x9f]*|\s+)$'
         not: {type: string, pattern: '(?:^|/)\.\.(?:/|$)|^/*\.(?:/+\.)*/*$'}
         x-handler-checks: [pattern, not]
-      tagger_name: {type: [string, "null"]}
-      tagger_email: {type: [string, "null"]}
+      tagger_name: &tagger-text
+        type: [string, "null"]
+        pattern: '^[^\x00]*$'
+        x-handler-checks: [pattern]
+      tagger_email: *tagger-text
       message:
         description: Makes the tag annotated, unless empty.
         type: [string, "null"]

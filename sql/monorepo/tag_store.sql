@@ -6,9 +6,10 @@ INSERT INTO monorepo_tag (
     repo_id, scope, name, tag_id, object_id, object_type, tagger, message, created_at
 )
 SELECT $1::bigint AS repo_id, $2::text AS scope, tag.*
-FROM unnest(
-    $3::text[], $4::text[], $5::text[], $6::text[], $7::text[], $8::text[], $9::timestamptz[]
-) AS tag
+FROM
+    unnest(
+        $3::text[], $4::text[], $5::text[], $6::text[], $7::text[], $8::text[], $9::timestamptz[]
+    ) AS tag
 ON CONFLICT (repo_id, scope, name) DO UPDATE SET
     tag_id = excluded.tag_id,
     object_id = excluded.object_id,

@@ -1,21 +1,47 @@
-"""The only exceptions to schemathesis's checks.
+"""The only exceptions to schemathesis's checks, and two nudges to its requests.
 
 A request that fits the schema must not get a 400, unless it breaks a rule that no schema can
 state. Rather than switch that check off for an operation, each such refusal is listed here by its
 message, so that any other 400 still fails the run.
 """
 
+import json
+import os
 import re
+import uuid
 
 import schemathesis
-from schemathesis.openapi.checks import RejectedPositiveData
+from schemathesis.generation.meta import TestPhase
+from schemathesis.openapi.checks import MissingHeaderNotRejected, RejectedPositiveData
 
 # maxLength counts characters, and the server's limits are in UTF-8 bytes.
 BYTES = r"exceeds \d+ bytes"
 # A time in year 1 or 9999 can leave the calendar when its offset is taken away.
 CALENDAR = "must lie in the years 1 to 9999"
 
+# A parent and a name that each fit can together be too long or too deep.
+EXTENT = r"longer than \d+ bytes|deeper than \d+ levels"
+# Git refuses every spelling that some file system would take for `.git`.
+RESERVED = "name is reserved by Git"
+# The roots and the import directory are settings, which the contract does not know.
+LAYOUT = "MONO_PATH_NOT_ALLOWED"
+# These depend on what the tree holds.
+TAKEN = "already exists"
+WRONG_KIND = "is not a (directory|file)"
+
 REFUSALS = {
+    "createEntry": [EXTENT, RESERVED, LAYOUT, TAKEN, WRONG_KIND],
+    "deleteEntry": [EXTENT, LAYOUT, WRONG_KIND],
+    # A schema cannot compare the source with the destination.
+    "moveEntry": [EXTENT, RESERVED, LAYOUT, TAKEN, WRONG_KIND, "are the same", "own subtree"],
+    "saveFile": [EXTENT, LAYOUT],
+    "provisionPath": [EXTENT, RESERVED, LAYOUT],
+    "removeImportRepo": [EXTENT, "strictly below", "is not an ImportRepo"],
+    # The name is too long in bytes, or cannot stand beside a tag that exists.
+    "createTag": [EXTENT, LAYOUT, TAKEN, "Tag name is too long", "conflicts with"],
+    "getTag": [EXTENT],
+    "deleteTag": [EXTENT],
+    "listTags": [EXTENT],
     "putSession": [BYTES, CALENDAR],
     "searchSessions": [BYTES, CALENDAR],
     "listSessions": [BYTES],
@@ -35,9 +61,32 @@ REFUSALS = {
 }
 
 
+# By operation: path parameters that the server chooses at random, so no example can be right.
+REAL_IDS = json.loads(os.environ.get("REAL_IDS", "{}"))
+EXAMPLE_KEYS = {"batch_id": ("events-1", "ops-1"), "checkpoint_id": ("turn-1",)}
+
+
+@schemathesis.hook
+def before_call(context, case, kwargs):
+    phase = case.meta and case.meta.phase.name
+    if phase == TestPhase.EXAMPLES:
+        case.path_parameters |= REAL_IDS.get(case.operation.definition.raw["operationId"], {})
+    # This phase varies one field of the example at a time. Under a used idempotency key, each
+    # variation would be a 409 before it was even validated.
+    if phase == TestPhase.COVERAGE and isinstance(case.body, dict):
+        used = [field for field, keys in EXAMPLE_KEYS.items() if case.body.get(field) in keys]
+        if used:
+            case.body = case.body | dict.fromkeys(used, uuid.uuid4().hex)
+
+
 @schemathesis.hook
 def filter_failure(context, failure, case, response):
-    if not (isinstance(failure, RejectedPositiveData) and response.status_code == 400):
-        return True
-    expected = REFUSALS.get(case.operation.definition.raw["operationId"], ())
-    return not any(re.search(message, response.text) for message in expected)
+    """Whether the failure counts."""
+    operation = case.operation.definition.raw["operationId"]
+    if isinstance(failure, RejectedPositiveData) and response.status_code == 400:
+        return not any(re.search(text, response.text) for text in REFUSALS.get(operation, ()))
+    if isinstance(failure, MissingHeaderNotRejected) and operation == "removeImportRepo":
+        # Where writes need no token, removal is forbidden to all: 403, since no token would help.
+        create = case.operation.schema.raw_schema["paths"]["/api/v1/create-entry"]["post"]
+        return not ({} in create["security"] and response.status_code == 403)
+    return True

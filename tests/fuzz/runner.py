@@ -1,13 +1,16 @@
 """Runs schemathesis against a real server in each deployment form."""
 
+import json
 import os
 import subprocess
 import sys
+import tomllib
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import click
+import tomli_w
 from prometheus_client.parser import text_string_to_metric_families
 
 from monotrunk.web.bundle import operations
@@ -15,6 +18,7 @@ from tests.fuzz.world import populate
 from tests.support import FORMS, INGEST_TOKEN, PUSH_TOKEN, open_lab
 
 ROOT = Path(__file__).parents[2]
+TOKENS = {"PUSH_TOKEN": PUSH_TOKEN, "INGEST_TOKEN": INGEST_TOKEN}
 SHORT_RUN_EXAMPLES = 10
 # The contract says that this one is always refused in that form.
 NEVER_SUCCEEDS = {"open": {"removeImportRepo"}}
@@ -34,17 +38,18 @@ def answers(server):
 
 
 def fuzz(lab, form, options):
-    """Whether the form passed, and the report."""
+    """Whether the form passed, the full report, and one line that sums it up."""
     with lab.server(form=form) as server:
-        populate(server)
+        settings, real_ids = populate(server)
+        settings |= tomllib.loads((ROOT / "schemathesis.toml").read_text())
+        settings["hooks"] = str(ROOT / settings["hooks"])
         # In a directory of its own, so that nothing that schemathesis remembers affects a run.
-        for name in ("schemathesis.toml", "tests"):
-            (server.directory / name).symlink_to(ROOT / name)
+        (server.directory / "schemathesis.toml").write_text(tomli_w.dumps(settings))
         before = answers(server) + Counter({("getMetrics", "200"): 1})
         command = [sys.executable, "-m", "schemathesis.cli", "run"]
         finished = subprocess.run(
             [*command, f"{server.url}/api/openapi.json", *options],
-            env=server.environment | {"PUSH_TOKEN": PUSH_TOKEN, "INGEST_TOKEN": INGEST_TOKEN},
+            env=server.environment | TOKENS | {"REAL_IDS": json.dumps(real_ids)},
             cwd=server.directory,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -72,9 +77,8 @@ def fuzz(lab, form, options):
 @click.argument("forms", nargs=-1, type=click.Choice(list(FORMS)))
 @click.option("--minutes", type=click.IntRange(min=1), help="A long run, with a random seed.")
 @click.option("--seed", type=int, help="Repeat an earlier run.  [default: 1 in a short run]")
-@click.option("--only", metavar="REGEX", help="Only operations whose id matches.")
 @click.option("--verbose", is_flag=True, help="Print the report of a form that passes too.")
-def main(forms, minutes, seed, only, verbose):
+def main(forms, minutes, seed, verbose):
     """Fuzz a real server against its own contract, in the given forms or in all of them."""
     forms = forms or tuple(FORMS)
     if minutes:
@@ -82,7 +86,6 @@ def main(forms, minutes, seed, only, verbose):
     else:
         options, seed = [f"--max-examples={SHORT_RUN_EXAMPLES}"], 1 if seed is None else seed
     options += [] if seed is None else [f"--seed={seed}"]
-    options += [f"--include-operation-id-regex={only}"] if only else []
     click.echo(f"Fuzzing {', '.join(forms)}", err=True)
     all_passed = True
     with open_lab() as lab, ThreadPoolExecutor(len(forms) if minutes else os.cpu_count()) as pool:

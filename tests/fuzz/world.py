@@ -1,20 +1,111 @@
-"""Stores what the contract's examples refer to, so that fuzzing starts from more than 404s."""
+"""Gives the fuzzer something to find: a server with data, and dictionaries of what is in it.
 
-from tests.support import INGEST_TOKEN
+Random paths and ids name nothing, so without this most requests would end at a 404.
+"""
+
+from monotrunk.web import bundle
+from tests.support import INGEST_TOKEN, PUSH_TOKEN, Git
+
+FILES = {"README.md": "# App\n", "src/main.py": "print(1)\n", "src/lib/util.py": "", "doc/a": "a"}
+REPOSITORIES = ["/third-party/zlib", "/third-party/vendor/app", "/project/app"]
+DIRECTORIES = ["/", "/project", "/doc", "/third-party", "/project/hello", *REPOSITORIES[1:]]
+DIRECTORIES += ["/project/app/src", "/project/app/src/lib", "/third-party/vendor/app/src"]
+CHANGE_LISTS = 8
+ON_AN_OPEN_CHANGE_LIST = [
+    "getChangeList",
+    "listChangedFiles",
+    "getChangeListDiffs",
+    "mergeChangeList",
+    "closeChangeList",
+]
 
 
 def populate(server):
-    if server.config.get("agent_capture", {}).get("enabled"):
-        _capture_a_session(server.client(INGEST_TOKEN, "/api/v1/agent-capture"))
+    """Returns what points at the stored data: schemathesis settings, and `hooks.REAL_IDS`."""
+    client = server.client(PUSH_TOKEN, "/api/v1")
+    repository = Git(server.directory).init("seed")
+    commit = repository.commit(FILES)
+    for path in REPOSITORIES:
+        repository("push", server.git_url(path), "main")
+
+    words = {
+        "directories": DIRECTORIES,
+        "files": [f"{path}/{name}" for path in REPOSITORIES[1:] for name in FILES],
+        "names": ["README.md", "src", "lib", "main.py", "doc", ".gitkeep", "new", "v1.0.0"],
+        "revisions": ["", "main", "HEAD", commit],
+        "repositories": REPOSITORIES,
+    }
+    operations = {
+        "getBlob": {"query.path": "files"},
+        "saveFile": {"body.path": "files"},
+        "removeImportRepo": {"body.path": "repositories"},
+    }
+    everywhere = {
+        **dict.fromkeys(["query.path", "body.path", "body.path_context"], "directories"),
+        **dict.fromkeys(["body.from_path", "body.to_path"], "directories"),
+        **dict.fromkeys(["path.name", "body.name", "body.from_name", "body.to_name"], "names"),
+        **dict.fromkeys(["query.refs", "body.target"], "revisions"),
+    }
+    real_ids = {}
+    if "/api/v1/cl/list" in server.document["paths"]:
+        words |= _open_change_lists(client)
+        everywhere["path.link"] = "open"
+        operations["reopenChangeList"] = {"path.link": "closed"}
+        real_ids["reopenChangeList"] = {"link": words["closed"][0]}
+        for name, link in zip(ON_AN_OPEN_CHANGE_LIST, words["open"], strict=False):
+            real_ids[name] = {"link": link}
+    if "/api/v1/agent-capture/discovery" in server.document["paths"]:
+        words |= _capture_a_session(server.client(INGEST_TOKEN, "/api/v1/agent-capture"))
+        everywhere |= dict.fromkeys(["body.transcript_digest", "body.ops[*].digest"], "digests")
+        everywhere["body.ops[*].source_event_uid"] = "events"
+        operations["finalizeBlob"] = {"path.lease_id": "leases", "path.capture_id": "sessions"}
+        real_ids["finalizeBlob"] = {"lease_id": words["leases"][0]}
+    mounted = {each["operationId"] for *_, each in bundle.operations(server.document)}
+    settings = {
+        "dictionaries": {name: {"values": values} for name, values in words.items()},
+        "parameters": _bindings(everywhere),
+        "operations": [
+            {"include-operation-id": name, "parameters": _bindings(bound)}
+            for name, bound in operations.items()
+            if name in mounted
+        ],
+    }
+    return settings, real_ids
+
+
+def _bindings(dictionaries):
+    return {place: {"dictionary": name, "probability": 0.7} for place, name in dictionaries.items()}
+
+
+def _send(client, method, path, **options):
+    return client.request(method, path, **options).raise_for_status().json()
+
+
+def _open_change_lists(client):
+    # The push to /project/app became a change list too.
+    page = {"pagination": {"page": 1, "per_page": 9}, "additional": {"status": "all", "asc": True}}
+    (pushed,) = _send(client, "POST", "/cl/list", json=page)["data"]["items"]
+    _send(client, "POST", f"/cl/{pushed['link']}/merge")
+    links = []
+    for number in range(2 * CHANGE_LISTS):
+        entry = {"is_directory": True, "path": "/doc", "name": f"{number}", "mode": "force_create"}
+        links.append(_send(client, "POST", "/create-entry", json=entry)["data"]["cl_link"])
+    for link in links[CHANGE_LISTS:]:
+        _send(client, "POST", f"/cl/{link}/close")
+    return {"open": links[:CHANGE_LISTS], "closed": links[CHANGE_LISTS:]}
 
 
 def _capture_a_session(client):
-    def send(method, path, **options):
-        return client.request(method, path, **options).raise_for_status().json()
-
-    created = send("PUT", "/repos/project/sessions/one", json={"session_kind": "external_capture"})
-    session = f"/sessions/{created['capture_id']}"
-    lease = send("POST", f"{session}/blobs/staging", content=b"")["lease_id"]
-    digest = send("POST", f"{session}/blobs/{lease}/finalize")["digest"]
+    """The first session and the empty blob are those that the contract's examples name."""
+    kind = {"session_kind": "external_capture"}
+    capture_id = _send(client, "PUT", "/repos/project/sessions/one", json=kind)["capture_id"]
+    session = f"/sessions/{capture_id}"
+    lease = _send(client, "POST", f"{session}/blobs/staging", content=b"")["lease_id"]
+    digest = _send(client, "POST", f"{session}/blobs/{lease}/finalize")["digest"]
     checkpoint = {"checkpoint_id": "turn-0", "transcript_digest": digest}
-    send("POST", f"{session}/checkpoints", json=checkpoint)
+    _send(client, "POST", f"{session}/checkpoints", json=checkpoint)
+    event = {"event_uid": "1:0", "event_kind": "message", "payload": None}
+    _send(client, "POST", f"{session}/events:batch", json={"batch_id": "seed", "events": [event]})
+    staged = [_send(client, "POST", f"{session}/blobs/staging", content=str(n)) for n in range(8)]
+    leases = [each["lease_id"] for each in staged]
+    return {"sessions": [capture_id], "leases": leases, "digests": [digest], "events": ["1:0"]}

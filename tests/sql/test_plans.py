@@ -18,7 +18,10 @@ ROWS = 30_000
 
 SMALL_TABLES = {"storage_backup_lease"}  # One row for each backup that is running.
 # Queries that are meant to read a whole table, with the reason. None runs during a request.
-WHOLE_TABLE = {}
+WHOLE_TABLE = {
+    "git/ref_list_all": "admin check",
+    "monorepo/import_dir_find_misfit": "once, at start",
+}
 
 SEED = f"""
 DO $$
