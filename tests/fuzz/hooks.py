@@ -69,8 +69,9 @@ EXAMPLE_KEYS = {"batch_id": ("events-1", "ops-1"), "checkpoint_id": ("turn-1",)}
 @schemathesis.hook
 def before_call(context, case, kwargs):
     phase = case.meta and case.meta.phase.name
-    if phase == TestPhase.EXAMPLES:
-        case.path_parameters |= REAL_IDS.get(case.operation.definition.raw["operationId"], {})
+    operation = case.operation.definition.raw["operationId"]
+    if phase == TestPhase.EXAMPLES and operation in REAL_IDS:
+        case.path_parameters |= REAL_IDS[operation]
     # This phase varies one field of the example at a time. Under a used idempotency key, each
     # variation would be a 409 before it was even validated.
     if phase == TestPhase.COVERAGE and isinstance(case.body, dict):
