@@ -1,10 +1,12 @@
 """`monotrunk admin`. Each command imports what it needs when it runs, so `--help` is instant."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from monotrunk.cli.installation import Installation, pass_installation
+from monotrunk.cli.progress import working
 
 if TYPE_CHECKING:
     from monotrunk.storage.resources import Resources
@@ -39,3 +41,44 @@ def tombstone(installation: Installation, capture_id: int, erase: bool) -> None:
             )
 
     installation.run(work)
+
+
+@admin.command()
+@click.argument("directory", type=click.Path(file_okay=False, path_type=Path))
+@pass_installation
+def backup(installation: Installation, directory: Path) -> None:
+    """Copy the database and the objects, as of one moment, into a new DIRECTORY."""
+    from monotrunk.admin.archive import Archive
+    from monotrunk.admin.backup import back_up
+
+    with working("Backing up") as advance:
+        # Not migrated, so that a new release can save the data before it changes any.
+        result = installation.run(
+            lambda resources: back_up(resources, Archive(directory), advance), migrated=False
+        )
+    click.echo(f"Backed up {result.tables} tables and {result.objects} objects to {directory}.")
+    _fail_on(result.faults, "The backup is usable, but it shares this damage")
+
+
+@admin.command()
+@click.argument("directory", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@pass_installation
+def restore(installation: Installation, directory: Path) -> None:
+    """Fill an installation that has never been started from the backup in DIRECTORY."""
+    from monotrunk.admin import restore
+    from monotrunk.admin.archive import Archive
+
+    with working("Restoring") as advance:
+        manifest = installation.run(
+            lambda resources: restore.restore(resources, Archive(directory), advance),
+            migrated=False,
+        )
+    click.echo(f"Restored the backup of {manifest['created_at']}.")
+
+
+def _fail_on(faults: list[str], conclusion: str) -> None:
+    for fault in faults:
+        # A fault may name a path that a client chose.
+        click.echo(fault if fault.isprintable() else ascii(fault))
+    if faults:
+        raise click.ClickException(f"{conclusion}.")

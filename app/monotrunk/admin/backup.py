@@ -1,0 +1,126 @@
+"""`admin backup`: the tables as of one snapshot, then the objects which that snapshot refers to.
+
+Objects never change, and the lease stops their deletion, so they can be copied at leisure. Tables
+go through COPY and not pg_dump, which would have to be installed in the server's own version.
+"""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from graphlib import TopologicalSorter
+from importlib.metadata import version
+
+import orjson
+import zstandard
+
+from monotrunk.admin.archive import COPY_SECONDS, FORMAT, Archive, disk_faults, new_file, sha256_of
+from monotrunk.admin.inventory import Advance, StoredObject, blob_pages, for_each, packs
+from monotrunk.admin.lease import hold_objects
+from monotrunk.capture.hashing import Measured
+from monotrunk.errors import UserError
+from monotrunk.storage.database import Connection, outages
+from monotrunk.storage.migrations import migration_files
+from monotrunk.storage.objects import ObjectMissing, ObjectStore
+from monotrunk.storage.resources import Resources
+from monotrunk_models.backup import BackupObject, BackupTable
+
+# A restore makes the first for itself, and must not inherit this very backup's lease.
+_NOT_COPIED = {"storage_migration", "storage_backup_lease"}
+
+
+@dataclass(frozen=True)
+class BackupResult:
+    tables: int
+    objects: int
+    # Damage in the installation. It does not stop the backup, which saves everything else.
+    faults: list[str]
+
+
+async def back_up(resources: Resources, archive: Archive, advance: Advance) -> BackupResult:
+    database = resources.database
+    if not await database.fetch("admin/table_list"):
+        raise UserError("This installation is empty; check --config and --data-dir.")
+    archive.create()
+    async with hold_objects(database):
+        created_at = datetime.now(UTC)
+        async with database.transaction("repeatable_read") as snapshot:
+            schema_version = (await snapshot.fetch("storage/migration_list"))[-1]["version"]
+            if schema_version not in migration_files():
+                raise UserError("The database is newer than this monotrunk; upgrade monotrunk.")
+            tables = await _copy_tables(snapshot, archive, advance)
+            sequences = await snapshot.fetch("admin/sequence_list")
+            objects = await packs(snapshot)
+            async for page in blob_pages(snapshot):
+                objects += page
+        faults = await _copy_objects(resources.objects, objects, archive, advance)
+    await archive.seal(
+        {
+            "format": FORMAT,
+            "created_at": created_at.isoformat(),
+            "written_by": version("monotrunk"),
+            "schema_version": schema_version,
+            "tables": tables,
+            "sequences": {row["sequencename"]: row["last_value"] for row in sequences},
+            "objects_sha256": sha256_of(archive.index_file),
+        }
+    )
+    return BackupResult(len(tables), len(objects), faults)
+
+
+async def _copy_tables(
+    snapshot: Connection, archive: Archive, advance: Advance
+) -> list[BackupTable]:
+    rows = {row["table_name"]: row for row in await snapshot.fetch("admin/table_list")}
+    order = TopologicalSorter({name: row["refers_to"] for name, row in rows.items()})
+    return [
+        await _copy_table(snapshot, name, rows[name]["column_names"], archive, advance)
+        for name in order.static_order()
+        if name not in _NOT_COPIED
+    ]
+
+
+async def _copy_table(
+    snapshot: Connection, name: str, columns: list[str], archive: Archive, advance: Advance
+) -> BackupTable:
+    compressor = zstandard.ZstdCompressor().compressobj()
+    async with new_file(archive.table_file(name)) as file:
+
+        async def write(chunk: bytes) -> None:
+            # Named here, or `outages` would take a full disk for the database's fault.
+            with disk_faults(archive.table_file(name)):
+                file.write(compressor.compress(chunk))
+            advance(len(chunk))
+
+        with outages():
+            await snapshot.driver.copy_from_table(
+                name, columns=columns, output=write, timeout=COPY_SECONDS
+            )
+        file.write(compressor.flush())
+    return {"name": name, "columns": columns, "sha256": sha256_of(archive.table_file(name))}
+
+
+async def _copy_objects(
+    store: ObjectStore, objects: list[StoredObject], archive: Archive, advance: Advance
+) -> list[str]:
+    faults = []
+
+    async def copy(stored: StoredObject) -> None:
+        try:
+            async with (
+                store.open(stored.key) as chunks,
+                new_file(archive.object_file(stored.key)) as file,
+            ):
+                content = Measured(chunks)
+                async for chunk in content:
+                    file.write(chunk)
+                    advance(len(chunk))
+        except ObjectMissing:
+            faults.append(f"object {stored.key} is missing")
+            return
+        if content.size != stored.size or stored.digest not in (None, content.digest):
+            faults.append(f"object {stored.key} is corrupt")
+        entry: BackupObject = {"key": stored.key, "digest": content.digest}
+        index.write(orjson.dumps(entry, option=orjson.OPT_APPEND_NEWLINE))
+
+    async with new_file(archive.index_file) as index:
+        await for_each(objects, copy)
+    return faults

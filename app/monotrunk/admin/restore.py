@@ -1,0 +1,97 @@
+"""`admin restore`: objects first, then the whole database in one transaction.
+
+Until that commits the installation is still empty, so an interrupted restore is simply run again.
+"""
+
+from collections.abc import AsyncIterator
+from typing import IO
+
+import zstandard
+
+from monotrunk.admin.archive import COPY_SECONDS, Archive, Damaged
+from monotrunk.admin.inventory import Advance, for_each
+from monotrunk.capture.hashing import Measured
+from monotrunk.errors import UserError
+from monotrunk.storage.database import Connection, Database, outages
+from monotrunk.storage.migrations import apply_migrations, migration_files
+from monotrunk.storage.objects import ObjectStore
+from monotrunk.storage.resources import Resources
+from monotrunk_models.backup import BackupManifest, BackupObject
+
+_READ_BYTES = 1024 * 1024
+_PREFIXES = ("agent/", "git/")
+
+
+async def restore(resources: Resources, archive: Archive, advance: Advance) -> BackupManifest:
+    manifest = archive.read_manifest()
+    if manifest["schema_version"] not in migration_files():
+        raise UserError("The backup is newer than this monotrunk; upgrade monotrunk.")
+    await _require_no_tables(resources.database)
+    await _require_no_other_objects(resources.objects, archive)
+
+    async def upload(entry: BackupObject) -> None:
+        await resources.objects.put(entry["key"], _verified(archive, entry, advance))
+
+    await for_each(archive.objects(), upload)
+    async with resources.database.transaction() as transaction:
+        await transaction.execute("storage/migration_lock")
+        await _require_no_tables(transaction)
+        await apply_migrations(transaction, up_to=manifest["schema_version"])
+        await _load_tables(transaction, archive, manifest, advance)
+        await apply_migrations(transaction)
+        await transaction.execute("admin/table_analyze_all")
+    return manifest
+
+
+async def _require_no_tables(queries: Database | Connection) -> None:
+    if await queries.fetch("admin/table_list"):
+        raise UserError(
+            "The database is not empty; restore into a new database or data directory, "
+            "before the server's first start there."
+        )
+
+
+async def _require_no_other_objects(store: ObjectStore, archive: Archive) -> None:
+    """Two installations in one store would delete each other's objects."""
+    for prefix in _PREFIXES:
+        async for key in store.keys(prefix):
+            if not archive.object_file(key).is_file():
+                raise UserError(
+                    "The object store holds objects that are not from this backup; "
+                    "restore into an empty bucket or directory."
+                )
+
+
+async def _verified(
+    archive: Archive, entry: BackupObject, advance: Advance
+) -> AsyncIterator[bytes]:
+    """Fails before its end if the file is damaged, so that the store never publishes it."""
+    path = archive.object_file(entry["key"])
+    with path.open("rb") as file:
+        content = Measured(_chunks(file, advance))
+        async for chunk in content:
+            yield chunk
+    if content.digest != entry["digest"]:
+        raise Damaged(path)
+
+
+async def _load_tables(
+    transaction: Connection, archive: Archive, manifest: BackupManifest, advance: Advance
+) -> None:
+    await transaction.execute("admin/table_empty_all")
+    for table in manifest["tables"]:
+        with zstandard.open(archive.table_file(table["name"]), "rb") as file, outages():
+            await transaction.driver.copy_to_table(
+                table["name"],
+                columns=table["columns"],
+                source=_chunks(file, advance),
+                timeout=COPY_SECONDS,
+            )
+    sequences = manifest["sequences"]
+    await transaction.execute("admin/sequence_set", [*sequences], [*sequences.values()])
+
+
+async def _chunks(file: IO[bytes], advance: Advance) -> AsyncIterator[bytes]:
+    while chunk := file.read(_READ_BYTES):
+        advance(len(chunk))
+        yield chunk
