@@ -3,7 +3,14 @@
 -- Locks: the deleted rows.
 WITH erased AS (
     DELETE FROM agent_capture_event
-    WHERE id IN (SELECT e.id FROM agent_capture_event AS e WHERE e.capture_id = $1 LIMIT 100000)
+    WHERE
+        id IN (
+            SELECT e.id
+            FROM agent_capture_event AS e
+            WHERE e.capture_id = $1
+            ORDER BY e.generation, e.byte_offset
+            LIMIT 100000
+        )
     RETURNING id
 )
 

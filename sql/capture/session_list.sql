@@ -2,7 +2,10 @@
 -- Parameters: $1 deployment_id, $2 tenant_id, $3 repo_id, $4 producer_id or null for all,
 --   $5 id to start after, $6 row limit.
 -- Locks: none.
-SELECT *
+SELECT
+    id, client_session_id, repo_id, tenant_id, deployment_id, producer_id,
+    session_kind, started_at, ended_at, completeness, partial_reason, created_at,
+    updated_at
 FROM agent_capture_session
 WHERE
     deployment_id = $1 AND tenant_id = $2

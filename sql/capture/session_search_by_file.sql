@@ -5,7 +5,9 @@
 --   $7 id to start below, $8 row limit, $9 the path (ends in a slash), $10 op or null.
 -- Locks: none.
 SELECT
-    s.*,
+    s.id, s.client_session_id, s.repo_id, s.tenant_id, s.deployment_id, s.producer_id,
+    s.session_kind, s.started_at, s.ended_at, s.completeness, s.partial_reason, s.created_at,
+    s.updated_at,
     (
         SELECT c.metadata
         FROM agent_capture_checkpoint AS c
@@ -17,7 +19,7 @@ FROM agent_capture_session AS s
 WHERE
     s.deployment_id = $1 AND s.tenant_id = $2
     -- In byte order '0' follows '/', so this range is everything that starts with the prefix.
-    AND ($4 = '/' OR (s.repo_id || '/' >= $4 AND s.repo_id || '/' < left($4, -1) || '0'))
+    AND s.repo_id || '/' >= $4 AND s.repo_id || '/' < left($4, -1) || '0'
     AND EXISTS (
         SELECT 1 FROM unnest($3::text[]) AS p (prefix)
         WHERE starts_with(s.repo_id || '/', p.prefix)
