@@ -15,6 +15,7 @@ KEYS = {"id", "capture_id", "blob_id", "owner_checkpoint_id", "owner_file_op_id"
 PARAMETER = ("$", "")
 
 EXCEPTIONS = {
+    "admin/blob_list": "a check or a backup is of the whole installation",
     "capture/blob_release_unreferenced": "takes the blob ids that blob_lock_referenced returned",
     "capture/session_search_by_file": "file operations only filter the tenant's own sessions",
 }

@@ -76,6 +76,41 @@ def restore(installation: Installation, directory: Path) -> None:
     click.echo(f"Restored the backup of {manifest['created_at']}.")
 
 
+@admin.command()
+@pass_installation
+def check(installation: Installation) -> None:
+    """Verify every pack, ref, path tip and blob. Exits with 1 and names each fault."""
+    from monotrunk.admin.check import find_faults
+
+    with working("Checking") as advance:
+        faults = installation.run(lambda resources: find_faults(resources, advance))
+    _fail_on(faults, f"Faults found: {len(faults)}")
+    click.echo("No faults found.")
+
+
+@admin.command()
+@pass_installation
+def compact(installation: Installation) -> None:
+    """Rewrite each repository's storage as one pack. The server also compacts by itself."""
+    from monotrunk.admin.maintenance import compact_all
+
+    with working("Compacting", counts_bytes=False):
+        count = installation.run(compact_all)
+    click.echo(f"Repositories compacted: {count}.")
+
+
+@admin.command()
+@click.argument("path")
+@pass_installation
+def remove_import(installation: Installation, path: str) -> None:
+    """Remove the imported repository at PATH, with all its objects."""
+    from monotrunk.admin import maintenance
+
+    with working("Removing", counts_bytes=False):
+        existed = installation.run(lambda resources: maintenance.remove_import(resources, path))
+    click.echo(f"Removed {path}." if existed else f"There is no imported repository at {path}.")
+
+
 def _fail_on(faults: list[str], conclusion: str) -> None:
     for fault in faults:
         # A fault may name a path that a client chose.

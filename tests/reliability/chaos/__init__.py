@@ -1,0 +1,1 @@
+"""Injects faults into two nodes under load, and checks that nothing acknowledged is lost."""

@@ -1,0 +1,228 @@
+"""Clients that keep a record of what the servers acknowledged, and later hold them to it.
+
+A step writes to one node and, where it can, reads the result from the other at once. It raises
+`Interrupted` for what an outage may excuse, and fails an assertion for anything else.
+"""
+
+import itertools
+import shutil
+from collections import Counter
+
+import httpx
+
+from tests.capture.support import Producer, event, file_op
+from tests.support import PUSH_TOKEN
+
+
+class Interrupted(Exception):
+    pass
+
+
+def answer(request):
+    """The response to `request()`, which must be a success unless an outage struck."""
+    try:
+        response = request()
+    except httpx.TimeoutException as error:
+        raise AssertionError(f"{error.request.url} was left without an answer") from error
+    except httpx.TransportError as error:
+        raise Interrupted(repr(error)) from error
+    if response.status_code in (408, 503):
+        raise Interrupted(response.text)
+    assert response.status_code == 200, (response.url, response.status_code, response.text)
+    return response
+
+
+def over_the_network(git, *arguments):
+    finished = git.run("-c", "transfer.fsckObjects=true", *arguments)
+    assert "non-fast-forward" not in finished.stderr, finished.stderr
+    assert "error: 500" not in finished.stderr, finished.stderr
+    if finished.returncode:
+        raise Interrupted(finished.stderr)
+    return finished.stdout
+
+
+class Workload:
+    def __init__(self, name, nodes, git, rng):
+        self.name = name
+        self.git = git
+        self.rng = rng
+        self.http = {node: node.client(PUSH_TOKEN, "/api/v1") for node in nodes}
+        self.numbers = itertools.count()
+        self.acknowledged = []
+
+    def prepare(self, node):
+        """Runs once, before any fault."""
+
+    def step(self, node, other):
+        raise NotImplementedError
+
+    def verify(self, view, acknowledged):
+        raise NotImplementedError
+
+
+class Creates(Workload):
+    kind = "creates"
+
+    def step(self, node, other):
+        number = next(self.numbers)
+        parent, name = f"/project/{self.name}/{number // 50}", f"{self.name}-{number}"
+        body = {"is_directory": False, "path": parent, "name": name, "content": name}
+        answer(lambda: self.http[node].post("/create-entry", json=body))
+        self.acknowledged.append((parent, name))
+        read = answer(lambda: self.http[other].get("/blob", params={"path": f"{parent}/{name}"}))
+        assert read.json()["data"] == name, "an acknowledged file is not on the other node"
+
+    def verify(self, view, acknowledged):
+        root = view.clone("/")
+        subjects = Counter(root("log", "--format=%s").splitlines())
+        for parent, name in acknowledged:
+            assert (root.path / parent[1:] / name).read_text() == name
+            assert subjects[f"create new file {name}"] == 1
+
+
+class Saves(Workload):
+    """Unlike a create, a save that was applied twice would succeed twice."""
+
+    kind = "saves"
+
+    def prepare(self, node):
+        body = {"is_directory": False, "path": "/doc", "name": self.name, "content": ""}
+        answer(lambda: self.http[node].post("/create-entry", json=body))
+
+    def step(self, node, other):
+        text = f"{self.name} {next(self.numbers)}"
+        body = {"path": f"/doc/{self.name}", "content": text, "commit_message": text}
+        saved = answer(lambda: self.http[node].post("/edit/save", json=body))
+        self.acknowledged.append((saved.json()["data"]["commit_id"], text))
+
+    def verify(self, view, acknowledged):
+        log = view.clone("/doc")("log", "--format=%H %s").splitlines()
+        subjects = dict(line.split(" ", 1) for line in log)
+        assert len(set(subjects.values())) == len(subjects), "a save was applied twice"
+        assert all(subjects.get(commit) == text for commit, text in acknowledged)
+
+
+class Tags(Workload):
+    kind = "tags"
+
+    def step(self, node, other):
+        name = f"{self.name}-{next(self.numbers)}"
+        body = {"name": name, "path_context": "/doc", "message": name}
+        answer(lambda: self.http[node].post("/tags", json=body))
+        self.acknowledged.append(name)
+        answer(lambda: self.http[other].get(f"/tags/{name}", params={"path": "/doc"}))
+
+    def verify(self, view, acknowledged):
+        assert set(acknowledged) <= set(view.clone("/doc")("tag").split())
+
+
+class Pushes(Workload):
+    kind = "pushes"
+    parent = "/project"
+
+    def prepare(self, node):
+        self.path = f"{self.parent}/{self.name}"
+        self.repo = self.git.init(self.name)
+        self.step(node, node)
+
+    def step(self, node, other):
+        # First, since this push would otherwise quietly make good a loss of the one before.
+        self._check_last_push(node)
+        number = next(self.numbers)
+        # Now and then, enough to go to the object store instead of a row.
+        size = 1_500_000 if number % 25 == 3 else 100
+        commit = self.repo.commit({f"file-{number % 10}": self.rng.randbytes(size)})
+        over_the_network(self.repo, "push", node.git_url(self.path), "main")
+        self.acknowledged.append(commit)
+        self._check_last_push(other)
+
+    def _check_last_push(self, node):
+        if self.acknowledged:
+            listing = over_the_network(self.repo, "ls-remote", node.git_url(self.path), "main")
+            self.repo("merge-base", "--is-ancestor", self.acknowledged[-1], listing.split()[0])
+
+    def verify(self, view, acknowledged):
+        assert set(acknowledged) <= set(view.clone(self.path)("rev-list", "main").split())
+
+
+class ImportPushes(Pushes):
+    parent = "/third-party"
+
+
+class Pulls(Workload):
+    """Clones made before the first fault, which must fast-forward ever after."""
+
+    kind = None
+    paths = ("/", "/project")
+
+    def prepare(self, node):
+        self.clones = {
+            path: self.git.clone(node.git_url(path), f"{self.name}-{index}")
+            for index, path in enumerate(self.paths)
+        }
+
+    def step(self, node, other):
+        path = self.rng.choice(self.paths)
+        self._pull(node, path)
+        if next(self.numbers) % 4 == 0:
+            target = self.git.path / "fresh"
+            try:
+                over_the_network(self.git, "clone", "--bare", other.git_url("/doc"), target)
+            finally:
+                shutil.rmtree(target, ignore_errors=True)
+
+    def _pull(self, node, path):
+        over_the_network(self.clones[path], "fetch", node.git_url(path), "main")
+        self.clones[path]("merge", "--ff-only", "FETCH_HEAD")
+
+    def verify(self, view, acknowledged):
+        if view.is_current:
+            for path, clone in self.clones.items():
+                self._pull(view.server, path)
+                assert clone.head() == view.clone(path).head()
+                clone("fsck", "--strict")
+
+
+class Captures(Workload):
+    """Sends each request again until it is acknowledged, as a producer should."""
+
+    kind = "capture turns"
+
+    def prepare(self, node):
+        self.id = Producer(node).new_session(name=self.name).id
+        self.sessions = {each: Producer(each).at(self.id) for each in self.http}
+
+    def step(self, node, other):
+        session, turn = self.sessions[node], len(self.acknowledged)
+        uid, name, line = f"0:{turn}", str(turn), f"{self.name} {turn}\n".encode() * 100
+        answer(lambda: session.events(event(uid, name), batch_id=name))
+        answer(lambda: session.file_ops(file_op(name, uid=uid), batch_id=name))
+        lease_id = answer(lambda: session.post("/blobs/staging", content=line)).json()["lease_id"]
+        digest = answer(lambda: session.finalize(lease_id)).json()["digest"]
+        earlier = str(turn - 1) if turn else None
+        answer(lambda: session.checkpoint(name, transcript_digest=digest, appends_to=earlier))
+        self.acknowledged.append(line)
+        assert answer(lambda: self.sessions[other].get(f"/blobs/{digest}")).content == line
+
+    def verify(self, view, acknowledged):
+        session = Producer(view.server).at(self.id)
+        for path, field in [
+            ("/events", "payload"),
+            ("/file-ops", "path"),
+            ("/checkpoints", "checkpoint_id"),
+        ]:
+            stored = [item[field] for item in _every_item(session, path)]
+            assert stored == [str(turn) for turn in range(len(stored))], f"{path} has a repeat"
+            assert len(stored) >= len(acknowledged), f"{path} has lost an item"
+        assert answer(lambda: session.get("/transcript")).content.startswith(b"".join(acknowledged))
+
+
+def _every_item(session, path):
+    cursor = ""
+    while cursor is not None:
+        page = session.get(path, limit=200, cursor=cursor).json()
+        yield from page["items"]
+        cursor = page["next_cursor"]
+
+
+WORKLOADS = [Creates, Creates, Saves, Tags, Pushes, ImportPushes, Pulls, Captures]

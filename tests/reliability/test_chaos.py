@@ -1,0 +1,11 @@
+from tests.reliability.chaos.faults import FAULTS
+from tests.reliability.chaos.run import run_chaos
+from tests.support import open_lab
+
+
+def test_one_fault_of_each_kind_loses_nothing(needs_minio):
+    with open_lab() as lab:
+        report = run_chaos(lab, len(FAULTS), seed=0)
+    assert len(report.faults) == len(FAULTS)
+    assert set(report.acknowledged) == {"creates", "saves", "tags", "pushes", "capture turns"}
+    assert report.interrupted > 0
