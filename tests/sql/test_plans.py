@@ -19,6 +19,10 @@ ROWS = 30_000
 SMALL_TABLES = {"storage_backup_lease"}  # One row for each backup that is running.
 # Queries that are meant to read a whole table, with the reason. None runs during a request.
 WHOLE_TABLE = {
+    "admin/pack_list": "admin backup",
+    "admin/repository_list": "admin compact",
+    "admin/sequence_list": "admin backup; reads the catalog",
+    "admin/table_list": "admin backup and restore; reads the catalog",
     "git/ref_list_all": "admin check",
     "monorepo/import_dir_find_misfit": "once, at start",
 }
