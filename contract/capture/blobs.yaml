@@ -3,7 +3,7 @@ paths:
   /api/v1/agent-capture/sessions/{capture_id}/blobs/staging:
     post:
       operationId: stageBlob
-      tags: [capture]
+      tags: [Agent capture]
       summary: Upload a blob
       description: |
         Holds the body, of up to `max_blob_bytes`, under a new lease. Finalize the lease to keep
@@ -40,7 +40,7 @@ paths:
   /api/v1/agent-capture/sessions/{capture_id}/blobs/{lease_id}/finalize:
     post:
       operationId: finalizeBlob
-      tags: [capture]
+      tags: [Agent capture]
       summary: Commit an uploaded blob
       description: |
         Makes the staged bytes a permanent blob of the session. Equal content is stored once per
@@ -93,7 +93,7 @@ paths:
   /api/v1/agent-capture/sessions/{capture_id}/blobs/{digest}:
     get:
       operationId: getSessionBlob
-      tags: [capture]
+      tags: [Agent capture]
       summary: Download a blob
       description: |
         A blob that the session has uploaded or cited. Each read is written to the access audit.

@@ -3,7 +3,7 @@ paths:
   /api/v1/agent-capture/sessions/{capture_id}/checkpoints:
     post:
       operationId: addCheckpoint
-      tags: [capture]
+      tags: [Agent capture]
       summary: Add a checkpoint
       description: |
         Records a state of the session's transcript. Repeating the request changes nothing and
@@ -48,7 +48,7 @@ paths:
         "503": {$ref: "common.yaml#/components/responses/CaptureUnavailable"}
     get:
       operationId: listCheckpoints
-      tags: [capture]
+      tags: [Agent capture]
       summary: List a session's checkpoints
       description: In the order they were stored.
       security: [{ingestToken: []}]
@@ -81,7 +81,7 @@ paths:
   /api/v1/agent-capture/sessions/{capture_id}/transcript:
     get:
       operationId: getTranscript
-      tags: [capture]
+      tags: [Agent capture]
       summary: Download the raw transcript
       description: |
         For an `external_capture` session, that of the latest checkpoint that has one. For an

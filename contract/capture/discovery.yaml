@@ -3,7 +3,7 @@ paths:
   /api/v1/agent-capture/discovery:
     get:
       operationId: getCaptureDiscovery
-      tags: [capture]
+      tags: [Agent capture]
       summary: Check a token
       description: Confirms that capture is on and that the token is valid. It touches no storage.
       security: [{ingestToken: []}]
@@ -20,7 +20,7 @@ paths:
   /api/v1/agent-capture/limits:
     get:
       operationId: getCaptureLimits
-      tags: [capture]
+      tags: [Agent capture]
       summary: Read the size limits
       description: Lets a client cut its uploads to sizes that this server accepts.
       security: [{ingestToken: []}]

@@ -3,7 +3,7 @@ paths:
   /api/v1/agent-capture/sessions/{capture_id}/events:batch:
     post:
       operationId: addEvents
-      tags: [capture]
+      tags: [Agent capture]
       summary: Add a batch of events
       description: |
         Stores all of the batch or none of it. Batches may arrive in any order. An event whose uid
@@ -51,7 +51,7 @@ paths:
   /api/v1/agent-capture/sessions/{capture_id}/events:
     get:
       operationId: listEvents
-      tags: [capture]
+      tags: [Agent capture]
       summary: Read a session's events
       description: |
         In order of generation and byte offset. A page ends early once its payloads reach 8 MiB.

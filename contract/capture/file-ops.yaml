@@ -3,7 +3,7 @@ paths:
   /api/v1/agent-capture/sessions/{capture_id}/file-ops:batch:
     post:
       operationId: addFileOps
-      tags: [capture]
+      tags: [Agent capture]
       summary: Add a batch of file operations
       description: |
         Stores all of the batch or none of it. Repeating a batch changes nothing, but an operation
@@ -44,7 +44,7 @@ paths:
   /api/v1/agent-capture/sessions/{capture_id}/file-ops:
     get:
       operationId: listFileOps
-      tags: [capture]
+      tags: [Agent capture]
       summary: List a session's file operations
       description: In the order they were stored.
       security: [{ingestToken: []}]

@@ -3,7 +3,7 @@ paths:
   /api/v1/agent-capture/repos/{repo}/sessions/{client_session_id}:
     put:
       operationId: putSession
-      tags: [capture]
+      tags: [Agent capture]
       summary: Create a session
       description: |
         A session is identified by its repo, the token's name, its kind and `client_session_id`.
@@ -80,7 +80,7 @@ paths:
   /api/v1/agent-capture/repos/{repo}/sessions:
     get:
       operationId: listSessions
-      tags: [capture]
+      tags: [Agent capture]
       summary: List one repo's sessions
       description: |
         Oldest first, for exactly this repo. A token without `read_all` sees only its own sessions.
@@ -121,7 +121,7 @@ paths:
   /api/v1/agent-capture/sessions:
     get:
       operationId: searchSessions
-      tags: [capture]
+      tags: [Agent capture]
       summary: Find sessions
       description: |
         The sessions that the token may read and that pass every given filter, most recently
@@ -173,7 +173,7 @@ paths:
   /api/v1/agent-capture/sessions/{capture_id}:
     get:
       operationId: getSession
-      tags: [capture]
+      tags: [Agent capture]
       summary: Read a session
       description: Its identity, its times, and how much of it the server holds.
       security: [{ingestToken: []}]

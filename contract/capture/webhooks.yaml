@@ -3,7 +3,7 @@ webhooks:
   captureCommitted:
     post:
       operationId: receiveCaptureWebhook
-      tags: [capture]
+      tags: [Agent capture]
       summary: Be told of new events and checkpoints
       description: |
         Sent to each subscribed `storage_events` target, at least once and in no promised order.

@@ -3,7 +3,7 @@ paths:
   /api/v1/status:
     get:
       operationId: getStatus
-      tags: [server]
+      tags: [Server]
       summary: Check that the process is alive
       description: Touches neither the database nor the object store. Use it as a liveness probe.
       security: []
@@ -18,7 +18,7 @@ paths:
   /api/v1/ready:
     get:
       operationId: getReadiness
-      tags: [server]
+      tags: [Server]
       summary: Check that the node can serve
       description: >-
         Asks the database and the object store, giving each three seconds. Use it to decide whether
@@ -46,7 +46,7 @@ paths:
   /metrics:
     get:
       operationId: getMetrics
-      tags: [server]
+      tags: [Server]
       summary: Read the node's metrics
       description: >-
         Covers all the workers of this node. No label holds a path, a name or an id.

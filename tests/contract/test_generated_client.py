@@ -47,7 +47,7 @@ def test_it_uploads_a_transcript(generated, server):
     with connect(generated, server, INGEST_TOKEN) as client:
 
         def call(name, *arguments, **options):
-            return generated(f"api.capture.{name}").sync(*arguments, client=client, **options)
+            return generated(f"api.agent_capture.{name}").sync(*arguments, client=client, **options)
 
         kind = models.SessionPut(models.SessionKind.EXTERNAL_CAPTURE)
         session = call("put_session", "/project/app", "one", body=kind).capture_id

@@ -55,6 +55,18 @@ def test_the_next_start_takes_over_from_a_killed_server(first_run):
     assert not postmaster.exists()
 
 
+def test_an_admin_command_works_with_and_without_the_server(first_run):
+    def complaint():
+        return first_run.admin("tombstone", 77, check=False).stderr
+
+    with first_run.start() as server:
+        beside_the_server = complaint()
+        assert is_ready(server)
+    assert "77" in beside_the_server
+    assert complaint() == beside_the_server
+    assert not (first_run.data_dir / "postgres/data/postmaster.pid").exists()
+
+
 def test_a_second_server_on_the_data_directory_is_refused(first_run):
     with first_run.start() as server:
         second = server.run("serve", "--port=0", check=False)

@@ -2,6 +2,7 @@
 
 import functools
 import os
+import signal
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -48,11 +49,17 @@ class Installation:
         from monotrunk.storage.resources import open_resources
 
         async def on_resources() -> Result:
+            # Unwinds as for Ctrl-C, so that a cluster started for this command stops with it.
+            if task := asyncio.current_task():
+                task.get_loop().add_signal_handler(signal.SIGTERM, task.cancel)
             async with open_resources(self.load(), migrated=migrated) as resources:
                 return await work(resources)
 
         configure_logging("warning")
-        return asyncio.run(on_resources())
+        try:
+            return asyncio.run(on_resources())
+        except asyncio.CancelledError:
+            raise click.Abort from None
 
 
 def pass_installation(command: Callable[..., None]) -> Callable[..., None]:
