@@ -55,12 +55,13 @@ class Materializer:
         if ancestor == path:
             return True
         database = repository.resources.database
+        with_one_commit = partial(_install, path, None)
         if await database.fetch_value("git/ref_resolve", MONOREPO_ID, path, tips.TOMBSTONE):
-            return await self._writers.submit(repository, partial(_install, path, None))
+            return await self._writers.submit(repository, with_one_commit)
         async with repository.workspace() as workspace, quarantine(repository, workspace) as new:
             commits = await directory_history(workspace, tip, paths.relative(path, ancestor)[1:])
-            if not commits:
-                return False
+            if not commits:  # Git sees no change in a directory that only ever held empty ones.
+                return await self._writers.submit(repository, with_one_commit)
             await new.add([GitObject(commit.oid, COMMIT, commit.data) for commit in commits])
             await new.upload()
             install = partial(_install, path, _History(ancestor, tip, commits[-1].oid, new))
@@ -78,8 +79,10 @@ async def _install(path: str, history: _History | None, batch: Batch) -> bool:
     tree = await trees.directory_id(batch, await tips.root_tree(batch), path)
     if tree is None:
         return False
-    if history is None or await batch.ref(path, tips.TOMBSTONE):
-        await tips.extend(batch, path, tree, Description.now(f"Restore {path}"))
+    tombstone = await batch.ref(path, tips.TOMBSTONE)
+    if history is None or tombstone:
+        verb = "Restore" if tombstone else "Create"
+        await tips.extend(batch, path, tree, Description.now(f"{verb} {path}"))
         return True
     batch.add_incoming(history.objects)
     head = await batch.commit(history.head)

@@ -11,7 +11,7 @@ from monotrunk.git.disk import write_chunks
 from monotrunk.git.log import START
 from monotrunk.git.process import GitFailed
 from monotrunk.git.repository import Repository, Snapshot
-from monotrunk.monorepo import paths, tips
+from monotrunk.monorepo import paths, tips, trees
 from monotrunk.monorepo.access import Caller
 from monotrunk.monorepo.errors import bad_request, not_found, quoted
 from monotrunk.monorepo.push_directory import check_creatable, push_directory
@@ -140,9 +140,12 @@ async def _open(monorepo: Monorepo, path: str, caller: Caller) -> tuple[Reposito
         snapshot = await repository.snapshot(path)
         if any(ref.name == tips.MAIN for ref in snapshot.refs):
             return repository, snapshot
-        if not await monorepo.materializer.ensure_tip(path, lambda: monorepo.access.ration(caller)):
+        # One root decides both questions, so a directory made meanwhile is never a 404.
+        root = await repository.tree_of(await tips.committed_root(monorepo.database))
+        is_directory = await trees.directory_id(repository, root, path)
+        if not (is_directory and monorepo.layout.can_have_tip(path)):
             break
-    root = await repository.tree_of(await tips.committed_root(monorepo.database))
+        await monorepo.materializer.ensure_tip(path, lambda: monorepo.access.ration(caller))
     try:
         await check_creatable(monorepo.layout, repository, root, path, Caller())
     except ApiError as refusal:
