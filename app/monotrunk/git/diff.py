@@ -41,8 +41,13 @@ async def changed_files(
 async def patch(workspace: Workspace, old: str, new: str, change: FileChange) -> bytes:
     """One file's `diff --git` text, cut short with a notice past a size limit."""
     paths = map(os.fsdecode, {change.old_path, change.path})
+    # A path also matches the files of a directory that took its place, or whose place it took.
+    if change.old_path != change.path:
+        only = ["--find-renames", "--diff-filter=R"]
+    else:
+        only = ["--diff-filter=" + ("D" if not change.new else "A" if not change.old else "MT")]
     text = bytearray()
-    async with workspace.spawn("diff-tree", "-p", "-M", old, new, "--", *paths) as child:
+    async with workspace.spawn("diff-tree", "-p", *only, old, new, "--", *paths) as child:
         async for chunk in child.chunks():
             text += chunk
             if len(text) > _MAX_PATCH_BYTES:
