@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from tests.monorepo.api import Api, at_once, ok, refusal
+from tests.monorepo.locks import repo_id
 from tests.monorepo.repositories import all_refs, clone, grow, local, publish
 from tests.support import open_lab, wait_until
 
@@ -75,6 +76,23 @@ def test_writes_and_clones_go_on_during_compaction(make_server, git, place):
     at_once(work, range(3))
     assert len(clone(git, api, place)("ls-files").split()) == 25
     api.server.admin("check")
+
+
+def test_a_damaged_log_does_not_stop_the_compaction_of_others(make_server, git):
+    api = Api(make_server())
+    for name in ("a", "b", "c"):
+        publish(git, api, f"/third-party/{name}", {"a": name})
+    api.server.stop()
+    damaged = repo_id(api.server, "/third-party/b")
+    api.server.sql(
+        "UPDATE git_log_entry SET pack = substr(pack, 1, 60) WHERE repo_id = $1", damaged
+    )
+    api.server.config["git"]["compact_after_entries"] = 2
+    api.server.start()
+    uncompacted = "SELECT DISTINCT repo_id FROM git_log_entry WHERE object_key IS NULL"
+    wait_until(lambda: [row[0] for row in api.server.sql(uncompacted)] == [damaged], 60)
+    wait_until(lambda: "compaction failed" in api.server.log)
+    assert "background work failed" not in api.server.log
 
 
 def test_a_cache_from_another_timeline_is_discarded(make_server, git):

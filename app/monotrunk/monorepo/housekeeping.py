@@ -4,12 +4,14 @@ import asyncio
 import logging
 from contextlib import suppress
 
+from cachetools import TTLCache
 from prometheus_client import Gauge
 
 from monotrunk.errors import Unavailable
-from monotrunk.git.compaction import compact
+from monotrunk.git.compaction import ObjectsLost, compact
 from monotrunk.git.disk import try_lock
 from monotrunk.git.log import MONOREPO_ID, PackVanished, Position, RepositoryRemoved
+from monotrunk.git.process import GitFailed
 from monotrunk.git.store import GitStore
 
 log = logging.getLogger(__name__)
@@ -21,6 +23,7 @@ _CACHE_LAG = Gauge(
 )
 
 _PAUSE_SECONDS = 1
+_REST_SECONDS = 600
 _COMPACT_AFTER_BYTES = 32 * 1024 * 1024
 # A log that has gone quiet is compacted at this fraction of the usual size.
 _QUIET_DIVISOR = 8
@@ -32,6 +35,7 @@ class Housekeeping:
         self._resources = git.resources
         self._compact_after_entries = compact_after_entries
         self._last_heads: dict[int, int] = {}
+        self._resting: TTLCache[int, None] = TTLCache(1024, _REST_SECONDS)
 
     async def run(self) -> None:
         while True:
@@ -51,16 +55,25 @@ class Housekeeping:
         while await self._resources.collector.collect():
             pass
         for repo_id in await self._due_for_compaction():
-            repository = self._git.repository(repo_id)
-            with suppress(RepositoryRemoved, PackVanished):
-                await compact(repository)
-                await repository.cache.adopt_compacted()
+            if repo_id not in self._resting:
+                await self._compact(repo_id)
         monorepo = self._git.monorepo
         (row,) = await self._resources.database.fetch("git/repository_get", MONOREPO_ID)
         head = Position(row["head_seq"], row["head_stamp"])
         _CACHE_LAG.set(max(head.seq - monorepo.cache.position().seq, 0))
         await monorepo.catch_up(head)
         await monorepo.cache.adopt_compacted()
+
+    async def _compact(self, repo_id: int) -> None:
+        repository = self._git.repository(repo_id)
+        try:
+            with suppress(RepositoryRemoved, PackVanished):
+                await compact(repository)
+                await repository.cache.adopt_compacted()
+        except (GitFailed, ObjectsLost):
+            # One damaged log must neither hold up the others nor be ground through every second.
+            log.exception("compaction failed; run admin check", extra={"repo_id": repo_id})
+            self._resting[repo_id] = None
 
     async def _due_for_compaction(self) -> list[int]:
         rows = await self._resources.database.fetch("git/repository_list_uncompacted")

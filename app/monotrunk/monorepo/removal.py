@@ -68,7 +68,8 @@ async def remove(
             )
         named = _Cleanup(row["id"], row["repo_id"])
         return _answer(path, named, row["state"] == "swept" or await sweeper.finish(named))
-    detached = await monorepo.write(partial(_detach, monorepo.layout, path, requester))
+    # Alone, because it waits for the ImportRepo's own writer, and a timeout fails the whole batch.
+    detached = await monorepo.write(partial(_detach, monorepo.layout, path, requester), alone=True)
     if detached:
         is_done = await sweeper.finish(detached)
         await sweeper.resume(_CLEANUPS_PER_REQUEST - 1)
