@@ -1,6 +1,7 @@
 """A server whose data directory is a small file system of its own, which the test fills."""
 
 import errno
+import os
 import random
 import shutil
 import subprocess
@@ -12,9 +13,9 @@ from tests.admin.contents import create_file
 from tests.capture.support import Producer, capture_config, event, ok
 from tests.support import wait_until
 
-# The mount is private to the command, needs no privilege, and ends with it.
+# The mount is private to the command, and ends with it.
 ON_A_SMALL_DISK = [
-    *("unshare", "--map-root-user", "--mount"),
+    *("unshare", "--mount", *(["--map-root-user"] if os.geteuid() else [])),
     *("sh", "-c", 'mount -t tmpfs -o size=16m tmpfs "$0" && exec "$@"'),
 ]
 

@@ -16,6 +16,8 @@ from monotrunk.errors import Unavailable, UserError
 
 _STDERR_BYTES = 2048
 _READ_BYTES = 256 * 1024
+_DIED = 128
+_DISK_FULL_SIGNS = ("No space left", "Out of diskspace", "quota exceeded")
 
 # What a child knows of the world: no locale, no home, and nobody's configuration.
 _ENVIRONMENT = {
@@ -60,7 +62,9 @@ class Child:
             return status
         self._stderr.seek(0)
         stderr = self._stderr.read(_STDERR_BYTES).decode(errors="replace")
-        if status < 0 or any(sign in stderr for sign in ("No space left", "Out of diskspace")):
+        # Git never dies without a word, unless the disk had no room for that word either.
+        is_speechless = status == _DIED and not stderr
+        if status < 0 or is_speechless or any(sign in stderr for sign in _DISK_FULL_SIGNS):
             raise Unavailable("git was killed, or ran out of disk space")
         raise GitFailed(status, stderr)
 
