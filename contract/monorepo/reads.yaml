@@ -14,7 +14,12 @@ paths:
         - name: path
           in: query
           description: The directory. Relative paths and extra slashes resolve from the root.
-          schema: {type: string, default: /}
+          schema: &read-path
+            type: string
+            default: /
+            maxLength: 2048
+            pattern: '^[^\x00]*$'
+            x-handler-checks: [maxLength, pattern]
           example: /project
         - $ref: "#/components/parameters/Refs"
       responses:
@@ -54,7 +59,7 @@ paths:
         - name: path
           in: query
           description: The file.
-          schema: {type: string, default: /}
+          schema: *read-path
           example: /project/.gitkeep
         - $ref: "#/components/parameters/Refs"
       responses:
@@ -96,7 +101,7 @@ paths:
         - name: path
           in: query
           description: A path in the ImportRepo that holds the blob. Not needed for the monorepo.
-          schema: {type: string, default: /}
+          schema: *read-path
       responses:
         "200":
           description: The bytes.
@@ -128,12 +133,12 @@ paths:
         - name: path
           in: query
           description: The directory.
-          schema: {type: string, default: /}
+          schema: *read-path
           example: /project
         - name: oid
           in: query
           description: The id that the tree is expected to have.
-          schema: {type: string}
+          schema: {type: string, pattern: '^[^\x00]*$', x-handler-checks: [pattern]}
       responses:
         "200":
           description: >-
@@ -160,4 +165,4 @@ components:
         What to read from: a full commit id, a tag of `/`, `main` or `HEAD`; the current tip if empty.
         That commit's tree stands for `/`, so under the `commit_id` of a trunk write, paths start at
         the directory where it landed. In an ImportRepo, any of its commits, tags or branches.
-      schema: {type: string, default: ""}
+      schema: {type: string, default: "", pattern: '^[^\x00]*$', x-handler-checks: [pattern]}

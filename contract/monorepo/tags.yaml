@@ -215,8 +215,9 @@ components:
       schema:
         type: string
         minLength: 1
+        pattern: '^[^\x00]*$'
         not: {const: list}
-        x-handler-checks: [not]
+        x-handler-checks: [pattern, not]
       example: v1.0.0
     TagPath:
       name: path

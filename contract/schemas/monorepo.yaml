@@ -504,7 +504,11 @@ $defs:
         type: string
         enum: [open, closed, all]
       asc: {description: "Oldest first if true, newest first if false.", type: boolean}
-      author: {description: Only this owner's change lists., type: [string, "null"]}
+      author:
+        description: Only this owner's change lists.
+        type: [string, "null"]
+        pattern: '^[^\x00]*$'
+        x-handler-checks: [pattern]
 
   ListChangeListsRequest:
     type: object

@@ -39,6 +39,7 @@ REFUSALS = {
     "removeImportRepo": [EXTENT, "strictly below", "is not an ImportRepo"],
     # The name is too long in bytes, or cannot stand beside a tag that exists.
     "createTag": [EXTENT, LAYOUT, TAKEN, "Tag name is too long", "conflicts with"],
+    **dict.fromkeys(["getTree", "getBlob", "getRawBlob", "getRawTree"], (EXTENT,)),
     "getTag": [EXTENT],
     "deleteTag": [EXTENT],
     "listTags": [EXTENT],
