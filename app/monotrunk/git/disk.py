@@ -1,17 +1,17 @@
 """The node's disk, which several processes share: file locks and scratch space."""
 
 import asyncio
-import fcntl
 import itertools
 import os
 import shutil
 import tempfile
 from collections.abc import AsyncIterable, AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import ExitStack, asynccontextmanager, contextmanager
 from pathlib import Path
 from typing import IO
 
 from monotrunk.errors import Unavailable
+from monotrunk.storage.file_lock import open_lock
 
 _BLOCK_BYTES = 1024 * 1024
 
@@ -20,13 +20,8 @@ _BLOCK_BYTES = 1024 * 1024
 def try_lock(path: Path) -> Iterator[bool]:
     """Takes an exclusive lock if nobody holds it. The lock dies with the process."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("a") as file:
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            is_held = True
-        except BlockingIOError:
-            is_held = False
-        yield is_held
+    with open_lock(path) as file:
+        yield file.try_exclusive()
 
 
 @asynccontextmanager
@@ -62,20 +57,17 @@ class Scratch:
 @asynccontextmanager
 async def open_scratch(cache: Path) -> AsyncIterator[Scratch]:
     root = cache / "tmp"
-    async with lock(cache / "locks" / "tmp"):
-        root.mkdir(exist_ok=True)
-        for other in root.iterdir():
-            with try_lock(other / "owner") as is_abandoned:
-                if is_abandoned:
-                    shutil.rmtree(other, ignore_errors=True)
-        own = Path(tempfile.mkdtemp(dir=root))
-        owner = (own / "owner").open("w")
-        fcntl.flock(owner, fcntl.LOCK_EX)
-    with owner:
-        try:
-            yield Scratch(own)
-        finally:
-            shutil.rmtree(own, ignore_errors=True)
+    with ExitStack() as stack:
+        async with lock(cache / "locks" / "tmp"):
+            root.mkdir(exist_ok=True)
+            for other in root.iterdir():
+                with try_lock(other / "owner") as is_abandoned:
+                    if is_abandoned:
+                        shutil.rmtree(other, ignore_errors=True)
+            own = Path(tempfile.mkdtemp(dir=root))
+            stack.enter_context(try_lock(own / "owner"))
+        stack.callback(shutil.rmtree, own, ignore_errors=True)
+        yield Scratch(own)
 
 
 async def write_chunks(file: IO[bytes], chunks: AsyncIterable[bytes]) -> None:
