@@ -117,6 +117,7 @@ def test_a_known_uid_with_an_equal_payload_keeps_its_first_copy(session):
         ([*ELEVEN, event("0:0", "changed")], {"completeness": "x"}, 409, "conflict"),
         (ELEVEN, {"completeness": "truncated"}, 400, "invalid completeness"),
         ([event("bad"), *ELEVEN], {}, 413, "events batch exceeds max_events_per_batch"),
+        ([event("0:0", "changed")] * 10_001, {}, 413, "exceeds max_events_per_batch"),
         ([event("bad"), HUGE], {}, 400, "invalid event_uid"),
         ([HUGE, event("bad")], {}, 413, "event exceeds max_event_bytes"),
     ],

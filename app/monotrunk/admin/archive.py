@@ -15,6 +15,7 @@ from jsonschema import Draft202012Validator
 
 from monotrunk.data_files import CONTRACT
 from monotrunk.errors import UserError
+from monotrunk.storage.objects.local import flush_to_disk
 from monotrunk_models.backup import BackupManifest, BackupObject
 
 FORMAT: Final = 1
@@ -47,11 +48,11 @@ class Archive:
     async def seal(self, manifest: BackupManifest) -> None:
         """Makes the backup whole: the manifest reaches the disk after everything it describes."""
         for directory, _, _ in os.walk(self.directory):
-            _flush_directory(Path(directory))
+            flush_to_disk(Path(directory))
         async with new_file(self.manifest_file) as file:
             file.write(orjson.dumps(manifest, option=orjson.OPT_INDENT_2))
-        _flush_directory(self.directory)
-        _flush_directory(self.directory.parent)
+        flush_to_disk(self.directory)
+        flush_to_disk(self.directory.parent)
 
     def read_manifest(self) -> BackupManifest:
         """The manifest, once the tables and the index of objects are known to match it."""
@@ -115,11 +116,3 @@ def _parse(file: Path, text: bytes) -> Any:
 def _validator(name: str) -> Draft202012Validator:
     schema = yaml.safe_load((CONTRACT / "schemas" / "backup.yaml").read_bytes())
     return Draft202012Validator(schema | {"$ref": f"#/$defs/{name}"})
-
-
-def _flush_directory(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

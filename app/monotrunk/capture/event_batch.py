@@ -31,6 +31,10 @@ _UID = re.compile(r"([0-9]+):([0-9]+)")
 _KINDS = frozenset(get_args(EventKind))
 # What an event as an object has beyond its payload and the array of its other four values.
 _KEYS_BYTES = len('"event_uid":"event_kind":"native_id":"lifecycle_seq":,"payload":')
+_TOO_MANY = "events batch exceeds max_events_per_batch"
+# A body can hold a million tiny events. Such a batch is refused at once, and not first searched for
+# the conflict that would outrank its 413.
+_MOST_EXAMINED = 10_000
 
 
 class EventRow(NamedTuple):
@@ -76,6 +80,11 @@ def prepare_batch(
 ) -> PreparedBatch | MalformedBatch:
     document = parse_document(body)
     batch_id = idempotency_key(document, "batch_id")
+    events = document.get("events")
+    if isinstance(events, list) and len(events) > max(
+        settings.max_events_per_batch, _MOST_EXAMINED
+    ):
+        raise TooLarge(_TOO_MANY)
     try:
         return _prepare(checked(operation, document, EventBatch), settings)
     except ApiError as fault:
@@ -87,7 +96,7 @@ def _prepare(batch: EventBatch, settings: AgentCaptureConfig) -> PreparedBatch:
     if prepared.completeness not in (None, "incomplete", "complete"):
         prepared.fault = BadRequest("invalid completeness")
     elif len(batch["events"]) > settings.max_events_per_batch:
-        prepared.fault = TooLarge("events batch exceeds max_events_per_batch")
+        prepared.fault = TooLarge(_TOO_MANY)
 
     batch_hash = hashlib.sha256(canonical([prepared.batch_id, prepared.completeness]))
     for event in batch["events"]:

@@ -136,17 +136,17 @@ def _append(path: Path, piece: bytes) -> None:
 
 @_disk_faults()
 def _publish(temporary: Path, target: Path) -> None:
-    _flush(temporary)
+    flush_to_disk(temporary)
     _make_directory(target.parent)
     temporary.replace(target)
-    _flush(target.parent)
+    flush_to_disk(target.parent)
 
 
 @_disk_faults()
 def _remove(path: Path) -> None:
     with suppress(FileNotFoundError):
         path.unlink()
-        _flush(path.parent)
+        flush_to_disk(path.parent)
 
 
 @_disk_faults()
@@ -159,10 +159,10 @@ def _make_directory(path: Path) -> None:
     if not path.is_dir():
         _make_directory(path.parent)
         path.mkdir(mode=0o700, exist_ok=True)
-        _flush(path.parent)
+        flush_to_disk(path.parent)
 
 
-def _flush(path: Path) -> None:
+def flush_to_disk(path: Path) -> None:
     descriptor = os.open(path, os.O_RDONLY)
     try:
         os.fsync(descriptor)
