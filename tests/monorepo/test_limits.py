@@ -6,11 +6,12 @@ import socket
 from concurrent.futures import as_completed
 from contextlib import contextmanager
 
+import httpx
 import pytest
 
 from tests.monorepo.api import Api, at_once, ok, refusal
 from tests.monorepo.locks import writes_held
-from tests.monorepo.repositories import clone, local, publish, refused_push, unique
+from tests.monorepo.repositories import blob_id, clone, local, publish, refused_push, unique
 from tests.monorepo.wire import MAIN, NO_ID, pack_of, post_service, push_body
 from tests.support import PUSH_TOKEN
 
@@ -57,13 +58,15 @@ def test_a_stalled_body_times_out(api, git, place):
     assert api.refs(place) == {}
 
 
-def test_abandoned_pushes_give_their_git_processes_back(api, git, place):
-    body, label = half_a_push(git), "application/x-git-receive-pack-request"
-    for _ in range(4):
-        with unfinished_post(api, f"{place}/git-receive-pack", label, body):
-            assert api.refs(place) == {}
-    head = publish(git, api, place, {"a": "a"}).head()
-    assert set(at_once(lambda _: clone(git, api, place).head(), range(6))) == {head}
+def test_abandoned_downloads_give_their_git_processes_back(api, git, import_path):
+    content = b"more than the sockets can buffer" * 1024 * 1024
+    publish(git, api, import_path, {"large": content})
+    address = f"{api.server.url}/api/v1/file/blob/{blob_id(content)}?path={import_path}"
+    for _ in range(3):
+        # Not the checking client, which would read the answer to its end.
+        with httpx.stream("GET", address, trust_env=False, verify=False, timeout=60) as response:
+            assert next(response.iter_raw()).startswith(b"m")
+    assert set(at_once(lambda _: clone(git, api, "/doc").head(), range(6))) == {api.tip("/doc")}
 
 
 def test_a_push_past_the_limit(api, git, place):

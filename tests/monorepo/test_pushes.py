@@ -185,6 +185,13 @@ def test_a_push_must_be_whole(trunk, git, place, unchanged, root):
     assert trunk.get(f"/file/blob/{blob_id(place.encode())}", path=path).status_code == 404
 
 
+def test_a_shallow_clone_of_another_server_is_told_what_it_lacks(trunk, git, place, unchanged):
+    upstream = local(git, {"a": place})
+    upstream.commit({"b": "b"})
+    shallow = git.clone(upstream.path.as_uri(), "shallow", "--depth=1")
+    assert "git fetch --unshallow" in refused_push(shallow, trunk.url(place), "main")
+
+
 def test_the_objects_of_a_refused_push_cannot_be_read(trunk, repository, place):
     repository.commit({"secret": place})
     refused_push(repository, "origin", "HEAD:refs/heads/dev")

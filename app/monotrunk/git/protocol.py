@@ -44,6 +44,7 @@ class Command(NamedTuple):
 class PushRequest:
     commands: Sequence[Command]
     capabilities: frozenset[str]
+    is_shallow: bool
 
     def report(
         self, refusals: Mapping[str, str], notes: Iterable[str] = (), *, unpacked: bool = True
@@ -64,11 +65,13 @@ def read_push_request(body: IO[bytes]) -> PushRequest:
     """Reads up to the pack."""
     commands: dict[str, Command] = {}
     capabilities: frozenset[str] = frozenset()
+    is_shallow = False
     for line in _read_section(body):
         if body.tell() > _MAX_COMMAND_BYTES:
             raise ProtocolError(f"the commands exceed {_MAX_COMMAND_BYTES} bytes")
-        # A shallow client names its boundary first. The connectivity check makes that moot.
+        # A shallow client names its boundary first. The connectivity check needs no list.
         if line.startswith("shallow "):
+            is_shallow = True
             continue
         command, _, offered = line.partition("\0")
         capabilities |= frozenset(offered.split())
@@ -76,7 +79,7 @@ def read_push_request(body: IO[bytes]) -> PushRequest:
         if not (is_object_id(old) and is_object_id(new) and 0 < len(ref) < 4096) or ref in commands:
             raise ProtocolError("malformed or repeated push command")
         commands[ref] = Command(ref, *(None if oid == ZERO_ID else oid for oid in (old, new)))
-    return PushRequest(list(commands.values()), capabilities)
+    return PushRequest(list(commands.values()), capabilities, is_shallow)
 
 
 def service_header(service: str) -> bytes:

@@ -72,7 +72,10 @@ class Push:
             await incoming.receive(self.body)
         except GitFailed as failure:
             self.is_unpacked = False
-            self.refuse_all(f"bad pack: {'; '.join(_GIT_COMPLAINT.findall(failure.stderr)[:2])}")
+            complaints = _GIT_COMPLAINT.findall(failure.stderr)[:2]
+            if self.request.is_shallow and "did not receive expected object" in failure.stderr:
+                complaints.append("this clone is shallow: run git fetch --unshallow first")
+            self.refuse_all(f"bad pack: {'; '.join(complaints)}")
             return {}
         found = await incoming.describe([new for _, new in updates])
         targets = {}
