@@ -49,7 +49,7 @@ $defs:
     description: A file, from the root; at most 2,048 bytes and 128 levels.
     type: string
     maxLength: 2048
-    pattern: '^(?:(?:/(?:\.?[^./\x00-\x1f\x7f-\x9f]|\.\.[^/\x00-\x1f\x7f-\x9f])[^/\x00-\x1f\x7f-\x9f]*)*/)?(?:\.?[^./\\\x00-\x1f\x7f-\x9f]|\.\.[^/\\\x00-\x1f\x7f-\x9f])[^/\\\x00-\x1f\x7f-\x9f]*$'
+    pattern: '^(?:(?:/(?:\.?[^./\x00-\x1f\x7f-\x9f]|\.\.[^/\x00-\x1f\x7f-\x9f])[^/\x00-\x1f\x7f-\x9f]*)*//?)?(?:\.?[^./\\\x00-\x1f\x7f-\x9f]|\.\.[^/\\\x00-\x1f\x7f-\x9f])[^/\\\x00-\x1f\x7f-\x9f]*$'
     not: *beyond-limits
     x-handler-checks: [maxLength, pattern, not]
 
@@ -351,7 +351,7 @@ $defs:
       object_type:
         description: Always `commit`, unless Git pushed a tag of something else to an ImportRepo.
         type: string
-        enum: [commit, tree, blob, tag]
+        enum: [commit, tree, blob]
       tagger:
         description: Empty for a lightweight tag, except in the answer that creates it.
         type: string

@@ -170,7 +170,7 @@ class Tag(TypedDict):
     name: str
     tag_id: ObjectId
     object_id: ObjectId
-    object_type: Literal["commit", "tree", "blob", "tag"]
+    object_type: Literal["commit", "tree", "blob"]
     tagger: str
     message: str
     created_at: str

@@ -135,7 +135,7 @@ def test_a_write_lands_on_the_deepest_tip(trunk, git, place):
     ok(trunk.mkdir(place, "c"))
     assert ok(trunk.save(f"{place}/a/b/file"))["path"] == "/project"
     clone(git, trunk, place)
-    assert ok(trunk.save(f"{place}/a/b/file"))["path"] == place
+    assert ok(trunk.save(f"{place}/a/b//file"))["path"] == place
     clone(git, trunk, f"{place}/a")
     assert ok(trunk.create(f"{place}/a/x/y", "z"))["commit_id"] == trunk.tip(f"{place}/a")
     moved = ok(trunk.move(f"{place}/a", "b", f"{place}/c", "b"))
