@@ -74,7 +74,7 @@ $defs:
         type: integer
         minimum: 1
         default: 250
-        description: Most commits of one push that are replayed one by one on the trunk.
+        description: Most commits of a push that other paths get one by one. Past it they get one.
       sweep_budget:
         type: integer
         minimum: 1
