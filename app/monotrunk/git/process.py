@@ -4,6 +4,7 @@ import asyncio
 import os
 import shutil
 import signal
+import socket
 import subprocess
 import tempfile
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
@@ -97,25 +98,26 @@ class Git:
             stderr = stack.enter_context(_file_holding(b"", directory))
             if isinstance(stdin, bytes):
                 stdin = stack.enter_context(_file_holding(stdin, directory))
-            # Popen uses vfork. The event loop's own spawning copies this process's page tables.
-            process = subprocess.Popen(
-                [self._program, *arguments],
-                cwd=directory,
-                env={"PATH": os.environ.get("PATH", os.defpath), **_ENVIRONMENT, **environment},
-                stdin=stdin,
-                stdout=subprocess.PIPE,
-                stderr=stderr,
-                process_group=0,
-            )
+            # Not a pipe: uvloop closes a pipe's descriptor twice, and by the second time the
+            # number may belong to a file that another thread has opened.
+            ours, theirs = socket.socketpair()
+            with theirs:
+                stdout, transport = await asyncio.open_unix_connection(sock=ours, limit=_READ_BYTES)
+                stack.callback(transport.close)
+                # Popen uses vfork. The event loop's own spawning copies this process's page tables.
+                process = subprocess.Popen(
+                    [self._program, *arguments],
+                    cwd=directory,
+                    env={"PATH": os.environ.get("PATH", os.defpath), **_ENVIRONMENT, **environment},
+                    stdin=stdin,
+                    stdout=theirs.fileno(),
+                    stderr=stderr,
+                    process_group=0,
+                )
             stack.push_async_callback(_end, process)
             if priority is Priority.BACKGROUND:
                 with suppress(ProcessLookupError):
                     os.setpriority(os.PRIO_PROCESS, process.pid, 10)
-            stdout = asyncio.StreamReader(_READ_BYTES)
-            pipe, _ = await asyncio.get_running_loop().connect_read_pipe(
-                lambda: asyncio.StreamReaderProtocol(stdout), process.stdout
-            )
-            stack.callback(pipe.close)
             yield Child(process, stdout, stderr)
 
 

@@ -15,7 +15,7 @@ from tests.reliability.leftovers import wait_for_no_leftovers
 from tests.support import Git, wait_until
 
 # Keeps the clients from starving the faults of processor time on a small machine.
-_PAUSE_SECONDS = 0.1
+_PAUSE_SECONDS = 0.15
 
 
 @dataclass
@@ -93,8 +93,7 @@ class Run:
     def verify(self):
         for node in self.nodes:
             self._verify_on(View(node, self.lab, is_current=True), self.acknowledged_so_far())
-            errors = [record for record in node.log_records if record["level"] == "error"]
-            assert errors == []
+            assert [record for record in node.log_records if _is_unexplained(record)] == []
         self._verify_webhooks()
         wait_for_no_leftovers(*self.nodes)
         if self.last_backup:
@@ -166,6 +165,12 @@ class View:
             self._clones[path] = self._git.clone(self.server.git_url(path), str(len(self._clones)))
             self._clones[path]("fsck", "--strict")
         return self._clones[path]
+
+
+def _is_unexplained(record):
+    """An error, or an outage of something that no fault took down."""
+    cause = record.get("cause", "database")
+    return record["level"] == "error" or not cause.startswith(("database", "the S3 server"))
 
 
 def _webhooks(receiver):

@@ -130,7 +130,7 @@ class Pushes(Workload):
         self._check_last_push(node)
         number = next(self.numbers)
         # Now and then, enough to go to the object store instead of a row.
-        size = 1_500_000 if number % 25 == 3 else 100
+        size = 400_000 if number % 25 == 3 else 100
         commit = self.repo.commit({f"file-{number % 10}": self.rng.randbytes(size)})
         over_the_network(self.repo, "push", node.git_url(self.path), "main")
         self.acknowledged.append(commit)
