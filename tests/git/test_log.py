@@ -102,3 +102,20 @@ def test_a_running_node_notices_a_database_that_lost_writes(make_server, git, wr
     clone = git.clone(node.git_url("/project"), "clone")
     clone("fsck", "--strict")
     assert len(clone("ls-files").split()) == 2 + writes_since
+
+
+def test_clones_are_whole_with_bitmaps_that_the_log_has_left_behind(make_server, git):
+    server = make_server(NEVER)
+    client = server.client(PUSH_TOKEN)
+    for number in range(3):
+        create(client, f"old{number}", str(number))
+    server.admin("compact")
+    bitmaps = server.data_dir / "cache/git/0/bitmaps/pack"
+    wait_until(lambda: list(bitmaps.glob("*.bitmap")))
+    create(client, "new")
+    variants = [[], ["--depth=2"], ["--filter=blob:none"], ["--config=protocol.version=0"]]
+    for number, options in enumerate(variants):
+        clone = git.clone(server.git_url("/project"), f"clone{number}", *options)
+        clone("fsck", "--strict")
+        assert clone("ls-files").split() == [".gitkeep", "new", "old0", "old1", "old2"]
+        assert (clone.path / "old2").read_text() == "2"

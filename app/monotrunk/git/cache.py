@@ -69,6 +69,12 @@ class Cache:
         """How far the packs reach from the start of the log without a gap."""
         return _reach(self._packs(), START)
 
+    def compacted_start(self) -> list[Path]:
+        """The packs of the log up to its first uncompacted entry, which need no other."""
+        packs = sorted(pack for pack in self._packs() if pack.source != _ROWS)
+        end = _reach(packs, START).seq
+        return [self.pack_directory / f"{pack.stem}.pack" for pack in packs if pack.hi <= end]
+
     async def catch_up(self, priority: Priority, head: Position | None = None) -> None:
         """Returns once the cache holds all that was committed before the call, or up to `head`."""
         if head == self.position():

@@ -29,6 +29,8 @@ allowFilter = true
 allowAnySHA1InWant = true
 """
 
+_ALTERNATES = "GIT_ALTERNATE_OBJECT_DIRECTORIES"
+
 # Harmless faults of old histories. `-c fsck.*` would not reach index-pack.
 RELAXED_CHECKS = ("zeroPaddedFilemode", "badTimezone", "missingSpaceBeforeDate")
 _STRICT = "--strict=" + ",".join(f"{check}=ignore" for check in RELAXED_CHECKS)
@@ -46,15 +48,14 @@ class Workspace:
         self.pack_directory = path / "objects" / "pack"
         self._git = git
         self._priority = priority
-        self._borrowing = {}
-        if borrowed:
-            # Quoted, because the variable is a list separated by colons.
-            quoted = str(borrowed).replace("\\", "\\\\").replace('"', '\\"')
-            self._borrowing = {"GIT_ALTERNATE_OBJECT_DIRECTORIES": f'"{quoted}"'}
+        self._borrowed = [borrowed] if borrowed else []
         (path / "objects").mkdir()
         (path / "refs").mkdir()
         (path / "HEAD").write_text("ref: refs/heads/main\n")
         (path / "config").write_text(_CONFIG)
+
+    def borrow_first(self, objects: Path) -> None:
+        self._borrowed.insert(0, objects)
 
     def set_refs(self, refs: Mapping[str, str], head: str = "refs/heads/main") -> None:
         lines = "".join(f"{oid} {name}\n" for name, oid in refs.items())
@@ -67,7 +68,8 @@ class Workspace:
         stdin: bytes | IO[bytes] = b"",
         environment: Mapping[str, str] | None = None,
     ) -> AbstractAsyncContextManager[Child]:
-        variables = {"GIT_DIR": ".", **self._borrowing, **(environment or {})}
+        alternates = ":".join(map(_quoted, self._borrowed))
+        variables = {"GIT_DIR": ".", _ALTERNATES: alternates, **(environment or {})}
         return self._git.spawn(arguments, self.path, variables, stdin, self._priority)
 
     async def run(self, *arguments: str, stdin: bytes | IO[bytes] = b"") -> bytes:
@@ -106,8 +108,7 @@ class Workspace:
         """What was written here and not borrowed, or None if that is more than `max_bytes`."""
         arguments = ("cat-file", "--batch", "--buffer", "--batch-all-objects", "--unordered")
         objects = []
-        own_only = {"GIT_ALTERNATE_OBJECT_DIRECTORIES": ""}
-        async with self.spawn(*arguments, environment=own_only) as child:
+        async with self.spawn(*arguments, environment={_ALTERNATES: ""}) as child:
             while info := _object_info(await child.stdout.readline()):
                 max_bytes -= info.size
                 if max_bytes < 0:
@@ -134,6 +135,11 @@ class Workspace:
             else:
                 await child.finish()
                 yield None
+
+
+def _quoted(path: Path) -> str:
+    """As Git reads a path in a list separated by colons."""
+    return '"' + str(path).replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
 def _lines(names: Iterable[str]) -> bytes:

@@ -8,9 +8,10 @@ from cachetools import TTLCache
 from prometheus_client import Gauge
 
 from monotrunk.errors import Unavailable
+from monotrunk.git.bitmaps import BitmapBuilder
 from monotrunk.git.compaction import ObjectsLost, compact
 from monotrunk.git.disk import try_lock
-from monotrunk.git.log import MONOREPO_ID, PackVanished, Position, RepositoryRemoved
+from monotrunk.git.log import MONOREPO_ID, START, PackVanished, Position, RepositoryRemoved
 from monotrunk.git.process import GitFailed
 from monotrunk.git.store import GitStore
 
@@ -35,6 +36,8 @@ class Housekeeping:
         self._resources = git.resources
         self._compact_after_entries = compact_after_entries
         self._last_heads: dict[int, int] = {}
+        self._last_position = START
+        self._bitmaps = BitmapBuilder(git.monorepo)
         self._resting: TTLCache[int, None] = TTLCache(1024, _REST_SECONDS)
 
     async def run(self) -> None:
@@ -63,6 +66,9 @@ class Housekeeping:
         _CACHE_LAG.set(max(head.seq - monorepo.cache.position().seq, 0))
         await monorepo.catch_up(head)
         await monorepo.cache.adopt_compacted()
+        is_quiet, self._last_position = head == self._last_position, head
+        if is_quiet:
+            await self._bitmaps.refresh()
 
     async def _compact(self, repo_id: int) -> None:
         repository = self._git.repository(repo_id)

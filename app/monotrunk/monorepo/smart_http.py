@@ -7,6 +7,7 @@ from contextlib import suppress
 from starlette.responses import Response
 
 from monotrunk.git import protocol
+from monotrunk.git.bitmaps import bitmap_directory
 from monotrunk.git.disk import write_chunks
 from monotrunk.git.log import START
 from monotrunk.git.process import GitFailed
@@ -64,6 +65,9 @@ async def upload_pack(monorepo: Monorepo, request: ApiRequest) -> Response:
         return Response(refs, 200, _NO_CACHE, media_type)
     workspace = await request.resources.enter_async_context(repository.workspace(snapshot.head))
     workspace.set_refs(snapshot.ids, snapshot.default_branch)
+    # Only for a clone: with bitmaps, git would walk all that a fetching client has since them.
+    if b"have " not in body and (bitmaps := bitmap_directory(repository)):
+        workspace.borrow_first(bitmaps)
     environment = {"GIT_PROTOCOL": "version=2"} if is_v2 else {}
     child = await request.resources.enter_async_context(
         workspace.spawn("upload-pack", "--stateless-rpc", ".", stdin=body, environment=environment)

@@ -1,6 +1,7 @@
 """One event loop that answers requests on a listening socket."""
 
 import asyncio
+import gc
 import socket
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -54,6 +55,8 @@ class Worker:
                 timeout_keep_alive=_KEEP_ALIVE_SECONDS,
                 timeout_graceful_shutdown=self._config.server.shutdown_timeout_seconds,
             )
+            # What start-up made lives for good, so later collections need not look at it.
+            gc.freeze()
             self._server = _Server(options, on_ready)
             await self._server.serve([self._listener])
             # Requests that outlasted the timeout were cancelled; they still need their resources.
