@@ -5,7 +5,6 @@ import re
 import subprocess
 import sys
 import sysconfig
-import tarfile
 import tomllib
 import venv
 from importlib.metadata import packages_distributions
@@ -38,8 +37,8 @@ def build(target, source, directory):
 def installed(lab):
     """A directory whose .venv has the wheel, built from the sdist, and borrows its dependencies."""
     home = lab.new_directory()
-    with tarfile.open(build("sdist", ROOT, home / "sdist")) as sdist:
-        sdist.extractall(home / "source", filter="data")
+    (home / "source").mkdir()
+    run("tar", "-xzf", build("sdist", ROOT, home / "sdist"), cwd=home / "source")
     (source,) = (home / "source").iterdir()
     wheel = build("wheel", source, home / "wheel")
     venv.create(home / ".venv", symlinks=True)
