@@ -25,6 +25,8 @@ CREATE INDEX monorepo_import_cleanup_unfinished ON monorepo_import_cleanup (path
 WHERE state = 'detached';
 
 -- What the tag API shows of a tag. Written and deleted in the same transaction as its ref.
+-- Listing order has no index: a list counts the whole scope anyway, and a second index on the scope
+-- lures the lookups of a young table away from the primary key.
 CREATE TABLE monorepo_tag (
     repo_id bigint NOT NULL REFERENCES git_repository (id),
     scope text COLLATE "C" NOT NULL,
@@ -38,8 +40,6 @@ CREATE TABLE monorepo_tag (
     is_lightweight boolean NOT NULL GENERATED ALWAYS AS (tag_id = object_id) STORED,
     PRIMARY KEY (repo_id, scope, name)
 );
-
-CREATE INDEX monorepo_tag_listing ON monorepo_tag (repo_id, scope, is_lightweight, name);
 
 -- Changed only under the monorepo's lock.
 CREATE TABLE monorepo_change_list (
