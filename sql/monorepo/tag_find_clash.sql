@@ -4,11 +4,12 @@
 -- Locks: none; the caller holds that repository's repository_lock.
 SELECT found.name
 FROM unnest($4::text[] || $3::text) AS asked (name)
-CROSS JOIN LATERAL (
-    SELECT tag.name FROM monorepo_tag AS tag
-    WHERE tag.repo_id = $1 AND tag.scope = $2 AND tag.name = asked.name
-    LIMIT 1  -- Keeps this one lookup for each name, never a pass over all the scope's tags.
-) AS found
+CROSS JOIN
+    LATERAL (
+        SELECT tag.name FROM monorepo_tag AS tag
+        WHERE tag.repo_id = $1 AND tag.scope = $2 AND tag.name = asked.name
+        LIMIT 1  -- Keeps this one lookup for each name, never a pass over all the scope's tags.
+    ) AS found
 UNION ALL
 SELECT name FROM monorepo_tag
 -- '0' is the byte after '/', so this is a prefix scan in which '%' and '_' are ordinary.
