@@ -33,6 +33,13 @@ class Removed(NamedTuple):
     tree: str
 
 
+class Change(NamedTuple):
+    root: Tree
+    description: Description
+    changed: Sequence[str]  # The existing directories whose entries differ in `root`.
+    removed: Removed | None = None
+
+
 @dataclass
 class Draft(ABC):
     """One edit of `root`: it says where it works, and then commits the new root."""
@@ -45,14 +52,8 @@ class Draft(ABC):
         """Refuses if an edit in this directory has nowhere to land."""
 
     @abstractmethod
-    async def commit(
-        self,
-        root: Tree,
-        description: Description,
-        changed: Sequence[str],
-        removed: Removed | None = None,
-    ) -> Landed:
-        """`changed` names the existing directories whose entries differ in `root`."""
+    async def commit(self, change: Change) -> Landed:
+        """Makes the one commit of this edit."""
 
 
 @dataclass
@@ -71,14 +72,9 @@ class _TrunkDraft(Draft):
             raise self.layout.not_allowed(paths.ROOT)
         raise path_uninitialized(written if makes_directory else paths.split(written)[0])
 
-    async def commit(
-        self,
-        root: Tree,
-        description: Description,
-        changed: Sequence[str],
-        removed: Removed | None = None,
-    ) -> Landed:
+    async def commit(self, change: Change) -> Landed:
         batch, landing = self.batch, self.landing
+        root, description, changed, removed = change
         followers: set[str] = set()
         for directory in changed:
             followers.update(await tips.at_and_above(batch, directory))
@@ -101,15 +97,9 @@ class _ReviewDraft(Draft):
     async def work_in(self, directory: str, written: str, *, makes_directory: bool = False) -> None:
         """A change list on the root can hold an edit anywhere."""
 
-    async def commit(
-        self,
-        root: Tree,
-        description: Description,
-        changed: Sequence[str],
-        removed: Removed | None = None,
-    ) -> Landed:
+    async def commit(self, change: Change) -> Landed:
         batch, known = self.batch, self.change_list
-        commit = batch.add_commit(root.oid, self.parent, description)
+        commit = batch.add_commit(change.root.oid, self.parent, change.description)
         base = known.base if known else self.parent
         link = await change_lists.propose(batch, known, self.origin, base, commit)
         return Landed(commit, paths.ROOT, link)

@@ -8,7 +8,7 @@ from monotrunk.git.objects import Description
 from monotrunk.git.tree import FILE_MODE, Entry
 from monotrunk.monorepo import paths, trees
 from monotrunk.monorepo.access import Caller
-from monotrunk.monorepo.drafts import Draft, Removed, submit_edit
+from monotrunk.monorepo.drafts import Change, Draft, Removed, submit_edit
 from monotrunk.monorepo.envelope import read_json, success
 from monotrunk.monorepo.errors import bad_request, conflict, not_found
 from monotrunk.monorepo.service import Monorepo
@@ -49,7 +49,7 @@ async def create_entry(monorepo: Monorepo, request: ApiRequest) -> Response:
             await trees.check_content(batch, name, entry)
         description = Description.now(message, author, body.get("author_email"))
         root = trees.put(batch, parent, name, entry)
-        commit, _, link = await draft.commit(root, description, [parent.deepest])
+        commit, _, link = await draft.commit(Change(root, description, [parent.deepest]))
         return {"commit_id": commit, "new_oid": entry.oid, "path": path, "cl_link": link}
 
     return success(await submit_edit(monorepo, caller, edit, author, body.get("mode")))
@@ -71,7 +71,7 @@ async def delete_entry(monorepo: Monorepo, request: ApiRequest) -> Response:
         description = Description.now(f"delete {_kind(is_directory)} {name}", author)
         root = trees.remove(draft.batch, parent, name)
         removed = Removed(path, entry.oid) if is_directory else None
-        commit, _, link = await draft.commit(root, description, [parent.path], removed)
+        commit, _, link = await draft.commit(Change(root, description, [parent.path], removed))
         return {"commit_id": commit, "path": path, "cl_link": link}
 
     return success(await submit_edit(monorepo, caller, edit, author))
@@ -115,7 +115,9 @@ async def move_entry(monorepo: Monorepo, request: ApiRequest) -> Response:
         root = trees.remove(batch, await trees.descend(batch, root, from_path), from_name)
         removed = Removed(source, entry.oid) if is_directory else None
         description = Description.now(message, author)
-        commit, _, link = await draft.commit(root, description, [from_path, to_path], removed)
+        commit, _, link = await draft.commit(
+            Change(root, description, [from_path, to_path], removed)
+        )
         return {"commit_id": commit, "from_path": source, "to_path": target, "cl_link": link}
 
     return success(await submit_edit(monorepo, caller, edit, author))

@@ -4,7 +4,7 @@ from starlette.responses import Response
 
 from monotrunk.git.objects import Description
 from monotrunk.monorepo import paths, trees
-from monotrunk.monorepo.drafts import Draft, submit_edit
+from monotrunk.monorepo.drafts import Change, Draft, submit_edit
 from monotrunk.monorepo.envelope import read_json, success
 from monotrunk.monorepo.errors import path_conflict
 from monotrunk.monorepo.service import Monorepo
@@ -36,7 +36,9 @@ async def provision_path(monorepo: Monorepo, request: ApiRequest) -> Response:
         caller.require(existing.stopped_at)
         await draft.work_in(existing.deepest, path, makes_directory=True)
         root = await trees.graft(batch, draft.root, path, trees.new_directory(batch).oid)
-        landed = await draft.commit(root, Description.now(f"provision {path}"), [existing.deepest])
+        landed = await draft.commit(
+            Change(root, Description.now(f"provision {path}"), [existing.deepest])
+        )
         return {"path": path, "created": True, "commit_id": landed.commit_id}
 
     return success(await submit_edit(monorepo, caller, edit))

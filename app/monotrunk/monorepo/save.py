@@ -7,7 +7,7 @@ from monotrunk.git.objects import Description
 from monotrunk.git.tree import Entry, Tree
 from monotrunk.monorepo import paths, trees
 from monotrunk.monorepo.access import Caller
-from monotrunk.monorepo.drafts import Draft, submit_edit
+from monotrunk.monorepo.drafts import Change, Draft, submit_edit
 from monotrunk.monorepo.envelope import read_json, success, without_nul
 from monotrunk.monorepo.errors import conflict, not_found
 from monotrunk.monorepo.service import ImportRepo, Monorepo
@@ -36,7 +36,7 @@ async def save_file(monorepo: Monorepo, request: ApiRequest) -> Response:
         parent = paths.split(path)[0]
         await draft.work_in(parent, path)
         root, blob = await _replace(draft.batch, draft.root, path, body)
-        commit, landing, link = await draft.commit(root, _describe(body), [parent])
+        commit, landing, link = await draft.commit(Change(root, _describe(body), [parent]))
         return {"commit_id": commit, "new_oid": blob, "path": landing, "cl_link": link}
 
     author = body.get("author_username")
