@@ -9,10 +9,11 @@ import json
 import os
 import re
 import uuid
+from urllib.parse import parse_qs, unquote, urlsplit
 
 import schemathesis
 from schemathesis.generation.meta import TestPhase
-from schemathesis.openapi.checks import MissingHeaderNotRejected, RejectedPositiveData
+from schemathesis.openapi.checks import MissingHeaderNotRejected, RejectedPositiveData, UseAfterFree
 
 # maxLength counts characters, and the server's limits are in UTF-8 bytes.
 BYTES = r"exceeds \d+ bytes"
@@ -81,12 +82,30 @@ def before_call(context, case, kwargs):
             case.body = case.body | dict.fromkeys(used, uuid.uuid4().hex)
 
 
+deleted_tags = set()
+
+
+def tag_named_by(response):
+    url = urlsplit(response.request.url)
+    owner = parse_qs(url.query).get("path", [""])[-1].strip()
+    return unquote(url.path), tuple(part for part in owner.split("/") if part not in ("", "."))
+
+
+@schemathesis.hook
+def after_call(context, case, response):
+    if response.request.method == "DELETE" and response.status_code == 200:
+        deleted_tags.add(tag_named_by(response))
+
+
 @schemathesis.hook
 def filter_failure(context, failure, case, response):
     """Whether the failure counts."""
     operation = case.operation.definition.raw["operationId"]
     if isinstance(failure, RejectedPositiveData) and response.status_code == 400:
         return not any(re.search(text, response.text) for text in REFUSALS.get(operation, ()))
+    if isinstance(failure, UseAfterFree) and operation in ("getTag", "deleteTag"):
+        # The check ignores the query, but the same name under another `path` is another tag.
+        return tag_named_by(response) in deleted_tags
     if isinstance(failure, MissingHeaderNotRejected) and operation == "removeImportRepo":
         # Where writes need no token, removal is forbidden to all: 403, since no token would help.
         create = case.operation.schema.raw_schema["paths"]["/api/v1/create-entry"]["post"]
