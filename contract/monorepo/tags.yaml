@@ -193,6 +193,10 @@ paths:
                   deleted_tag: v1.0.0
                   message: Tag 'v1.0.0' successfully deleted
                 err_message: ""
+          links:
+            ConfirmGone:
+              operationId: getTag
+              parameters: {name: "$request.path.name", query.path: "$request.query.path"}
         "400": {$ref: "common.yaml#/components/responses/MonorepoBadRequest"}
         "401": {$ref: "common.yaml#/components/responses/MonorepoUnauthorized"}
         "403": {$ref: "common.yaml#/components/responses/MonorepoForbidden"}

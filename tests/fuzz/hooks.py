@@ -85,16 +85,24 @@ def before_call(context, case, kwargs):
 deleted_tags = set()
 
 
+def tag(name, owner):
+    return name, tuple(part for part in (owner or "").strip().split("/") if part not in ("", "."))
+
+
 def tag_named_by(response):
     url = urlsplit(response.request.url)
-    owner = parse_qs(url.query).get("path", [""])[-1].strip()
-    return unquote(url.path), tuple(part for part in owner.split("/") if part not in ("", "."))
+    return tag(unquote(url.path.rpartition("/")[2]), parse_qs(url.query).get("path", [""])[-1])
 
 
 @schemathesis.hook
 def after_call(context, case, response):
-    if response.request.method == "DELETE" and response.status_code == 200:
+    if response.status_code != 200:
+        return
+    if response.request.method == "DELETE":
         deleted_tags.add(tag_named_by(response))
+    elif case.operation.definition.raw["operationId"] == "createTag":
+        sent = json.loads(response.request.body)
+        deleted_tags.discard(tag(sent["name"], sent.get("path_context")))
 
 
 @schemathesis.hook
