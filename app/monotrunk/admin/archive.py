@@ -19,8 +19,6 @@ from monotrunk.storage.objects.local import flush_to_disk
 from monotrunk_models.backup import BackupManifest, BackupObject
 
 FORMAT: Final = 1
-# A table may take far longer to copy than any query is allowed.
-COPY_SECONDS = 7 * 24 * 3600
 
 
 class Damaged(UserError):

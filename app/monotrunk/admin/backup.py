@@ -12,12 +12,12 @@ from importlib.metadata import version
 import orjson
 import zstandard
 
-from monotrunk.admin.archive import COPY_SECONDS, FORMAT, Archive, disk_faults, new_file, sha256_of
+from monotrunk.admin.archive import FORMAT, Archive, disk_faults, new_file, sha256_of
 from monotrunk.admin.inventory import Advance, StoredObject, blob_pages, for_each, packs
 from monotrunk.admin.lease import hold_objects
 from monotrunk.capture.hashing import Measured
 from monotrunk.errors import UserError
-from monotrunk.storage.database import Connection, outages
+from monotrunk.storage.database import MAINTENANCE_SECONDS, Connection, outages
 from monotrunk.storage.migrations import migration_files
 from monotrunk.storage.objects import ObjectMissing, ObjectStore
 from monotrunk.storage.resources import Resources
@@ -92,7 +92,7 @@ async def _copy_table(
 
         with outages():
             await snapshot.driver.copy_from_table(
-                name, columns=columns, output=write, timeout=COPY_SECONDS
+                name, columns=columns, output=write, timeout=MAINTENANCE_SECONDS
             )
         file.write(compressor.flush())
     return {"name": name, "columns": columns, "sha256": sha256_of(archive.table_file(name))}

@@ -8,11 +8,11 @@ from typing import IO
 
 import zstandard
 
-from monotrunk.admin.archive import COPY_SECONDS, Archive, Damaged
+from monotrunk.admin.archive import Archive, Damaged
 from monotrunk.admin.inventory import Advance, for_each
 from monotrunk.capture.hashing import Measured
 from monotrunk.errors import UserError
-from monotrunk.storage.database import Connection, Database, outages
+from monotrunk.storage.database import MAINTENANCE_SECONDS, Connection, Database, outages
 from monotrunk.storage.migrations import apply_migrations, migration_files
 from monotrunk.storage.objects import ObjectStore
 from monotrunk.storage.resources import Resources
@@ -39,7 +39,7 @@ async def restore(resources: Resources, archive: Archive, advance: Advance) -> B
         await apply_migrations(transaction, up_to=manifest["schema_version"])
         await _load_tables(transaction, archive, manifest, advance)
         await apply_migrations(transaction)
-        await transaction.execute("admin/table_analyze_all")
+        await transaction.execute("admin/table_analyze_all", seconds=MAINTENANCE_SECONDS)
     return manifest
 
 
@@ -85,7 +85,7 @@ async def _load_tables(
                 table["name"],
                 columns=table["columns"],
                 source=_chunks(file, advance),
-                timeout=COPY_SECONDS,
+                timeout=MAINTENANCE_SECONDS,
             )
     sequences = manifest["sequences"]
     await transaction.execute("admin/sequence_set", [*sequences], [*sequences.values()])

@@ -5,6 +5,7 @@ that is `Unavailable`.
 """
 
 import asyncio
+import ssl
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from functools import cache
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
 _CONNECT_SECONDS = 3
 _ACQUIRE_SECONDS = 10
 _STATEMENT_SECONDS = 60
+# For migrating, copying or analyzing whole tables, which takes far longer than any query may.
+MAINTENANCE_SECONDS = 7 * 24 * 3600
 
 _OUTAGES = (
     OSError,  # Includes TimeoutError.
@@ -39,6 +42,20 @@ _OUTAGES = (
     # What asyncpg raises for a connection that closed under it.
     asyncpg.InterfaceError,
     asyncpg.InternalClientError,
+)
+# Why a connection failed, most specific first. The driver's own message can quote the password.
+_CONNECT_FAULTS = (
+    (asyncpg.InvalidAuthorizationSpecificationError, "it refuses this user, password or address"),
+    (asyncpg.InvalidCatalogNameError, "the database does not exist"),
+    (asyncpg.InsufficientPrivilegeError, "this user may not connect to the database"),
+    (asyncpg.TooManyConnectionsError, "it has no connection to spare"),
+    (asyncpg.UndefinedObjectError, "the URL has an option that is not supported"),
+    (ssl.SSLError, "TLS failed, or its certificate is not trusted"),
+    (ValueError, "the URL is malformed, or lacks an option such as sslrootcert"),
+    (PermissionError, "this account may not open its socket, a TLS file or ~/.postgresql"),
+    (ConnectionRefusedError, "nothing listens at that address"),
+    (ConnectionError, "it closed the connection, or does not offer the TLS that sslmode demands"),
+    (TimeoutError, "it does not answer"),
 )
 
 
@@ -74,8 +91,9 @@ class Connection:
         with outages():
             return await self.driver.fetchval(query_text(name), *arguments)
 
-    async def execute(self, name: str, *arguments: object) -> None:
-        await self.fetch(name, *arguments)
+    async def execute(self, name: str, *arguments: object, seconds: float | None = None) -> None:
+        with outages():
+            await self.driver.fetch(query_text(name), *arguments, timeout=seconds)
 
 
 class Database:
@@ -121,8 +139,12 @@ class Database:
             try:
                 yield connection
             except BaseException:
-                with suppress(*_OUTAGES):
-                    await transaction.rollback()
+                # After an unanswered statement, asyncpg would first wait for that one to end.
+                try:
+                    await asyncio.wait_for(transaction.rollback(), _CONNECT_SECONDS)
+                except _OUTAGES:
+                    with suppress(*_OUTAGES):
+                        connection.driver.terminate()
                 raise
             with outages():
                 await transaction.commit()
@@ -141,10 +163,10 @@ async def open_database(url: str, min_size: int, max_size: int) -> AsyncIterator
             reset=_nothing_to_reset,
         )
     except (ValueError, asyncpg.PostgresError, *_OUTAGES) as error:
-        # Only the kind of error: the driver's message can quote the URL, password included.
+        causes = (cause for kind, cause in _CONNECT_FAULTS if isinstance(error, kind))
         raise UserError(
-            f"Cannot connect to PostgreSQL ({type(error).__name__}): "
-            "check that it is running, and check database.db_url."
+            f"Cannot connect to PostgreSQL ({next(causes, type(error).__name__)}): "
+            "check the server and database.db_url."
         ) from error
     try:
         yield Database(url, pool)

@@ -3,13 +3,13 @@
 import logging
 from pathlib import Path
 
+import asyncpg
+
 from monotrunk.data_files import MIGRATIONS
 from monotrunk.errors import UserError
-from monotrunk.storage.database import Connection, Database, outages
+from monotrunk.storage.database import MAINTENANCE_SECONDS, Connection, Database, outages
 
 log = logging.getLogger(__name__)
-
-_MIGRATION_SECONDS = 24 * 3600
 
 
 def migration_files() -> dict[int, Path]:
@@ -24,8 +24,15 @@ async def migrate(database: Database) -> None:
 
 async def apply_migrations(transaction: Connection, up_to: int | None = None) -> None:
     files = migration_files()
-    await transaction.execute("storage/migration_lock")
-    await transaction.execute("storage/migration_table_create")
+    if (encoding := transaction.driver.get_settings().server_encoding) != "UTF8":
+        raise UserError(f"The database's encoding is {encoding}; create one with encoding UTF8.")
+    await transaction.execute("storage/migration_lock", seconds=MAINTENANCE_SECONDS)
+    try:
+        await transaction.execute("storage/migration_table_create")
+    except asyncpg.InsufficientPrivilegeError:
+        raise UserError(
+            "The user in database.db_url may not create tables; make it the database's owner."
+        ) from None
     applied = {row["version"] for row in await transaction.fetch("storage/migration_list")}
     if unknown := applied - files.keys():
         raise UserError(
@@ -37,6 +44,6 @@ async def apply_migrations(transaction: Connection, up_to: int | None = None) ->
             continue
         with outages():
             script = path.read_text(encoding="utf-8")
-            await transaction.driver.execute(script, timeout=_MIGRATION_SECONDS)
+            await transaction.driver.execute(script, timeout=MAINTENANCE_SECONDS)
         await transaction.execute("storage/migration_record", version, path.stem)
         log.debug("applied migration", extra={"migration": path.stem})
