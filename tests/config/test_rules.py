@@ -40,6 +40,7 @@ def s3(kind, **settings):
 FAULTS = [
     ({"gitt": {}}, "unknown key 'gitt'; the nearest known one is 'git'"),
     (push(path=[]), "the nearest known one is 'git.push_tokens[0].paths'"),
+    (s3("s3") | {"agent_capture": {"max_blob_bytes": 5 * 1024**3 + 1}}, "at most 5368709120"),
     ({"log": "info"}, "log must be a table"),
     ({"log": {"level": "loud"}}, "log.level must be one of"),
     ({"server": {"body_timeout_seconds": float("nan")}}, "must be a number"),

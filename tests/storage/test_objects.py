@@ -2,6 +2,7 @@
 
 import asyncio
 import http.client
+import os
 import random
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -137,11 +138,26 @@ async def test_a_local_key_cannot_leave_the_store(tmp_path, key):
 
 @pytest.mark.parametrize(
     ("change", "cause"),
-    [({"bucket": "absent"}, "does not exist"), ({"secret_access_key": "wrong"}, "credentials")],
+    [
+        ({"bucket": "absent"}, "does not exist"),
+        ({"bucket": "s3://bucket"}, "name is not valid"),
+        ({"secret_access_key": "wrong"}, "credentials"),
+    ],
 )
 async def test_a_misconfigured_bucket_names_the_cause(open_store, minio, change, cause):
     async with open_store(merged(minio.new_bucket(), {"s3": change})) as store:
         with pytest.raises(Unavailable, match=cause):
+            await store.ping()
+
+
+async def test_absent_credentials_are_not_taken_for_an_outage(open_store, minio, monkeypatch):
+    for name in [name for name in os.environ if name.startswith("AWS_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+    monkeypatch.setenv("BOTO_CONFIG", os.devnull)
+    bucket = {key: minio.new_bucket()["s3"][key] for key in ("bucket", "endpoint_url")}
+    async with open_store({"storage_type": "s3", "s3": bucket}) as store:
+        with pytest.raises(Unavailable, match="no S3 credentials"):
             await store.ping()
 
 

@@ -158,6 +158,11 @@ class CaptureApi:
                 response.read()
             except httpx.TransportError as error:
                 cause = str(error).rpartition("] ")[2].rstrip(".") or type(error).__name__
+                if "CERTIFICATE_VERIFY_FAILED" in str(error):
+                    raise Unreachable(
+                        f"The certificate of {self._name} is not trusted; check the URL, "
+                        "or set SSL_CERT_FILE to the file of a private certificate authority."
+                    ) from None
             else:
                 if response.status_code not in PASSING_STATUSES:
                     raise self._refusal(response)

@@ -7,6 +7,7 @@ import httpx
 
 from monotrunk.client.api import CaptureApi
 from monotrunk.config.locations import default_data_dir
+from monotrunk.config.starter import INGEST_TOKEN_FILE
 from monotrunk.errors import UserError
 
 DEFAULT_SERVER = httpx.URL("http://127.0.0.1:8000")
@@ -15,7 +16,7 @@ DEFAULT_SERVER = httpx.URL("http://127.0.0.1:8000")
 def connect(server: str | None, token_file: Path | None) -> CaptureApi:
     server = server or os.environ.get("MONOTRUNK_SERVER")
     url = _server_url(server) if server else DEFAULT_SERVER
-    local_token_file = default_data_dir() / "secrets" / "ingest-token"
+    local_token_file = default_data_dir() / INGEST_TOKEN_FILE
     if token_file:
         token = _read_token(token_file)
     elif from_environment := os.environ.get("MONOTRUNK_INGEST_TOKEN", "").strip():

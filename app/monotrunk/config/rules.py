@@ -5,6 +5,9 @@ from urllib.parse import urlsplit
 
 from monotrunk.config.model import Config, IngestToken, PushToken
 
+# Finalizing a blob copies it in one request, and S3 copies no more than this.
+_MAX_S3_COPY_BYTES = 5 * 1024**3
+
 
 def rule_faults(config: Config) -> Iterator[str]:
     for check in (_monorepo, _access, _database, _object_storage, _capture, _webhooks):
@@ -62,6 +65,8 @@ def _object_storage(config: Config) -> Iterator[str]:
             yield f"object_storage.s3.{key} is required when storage_type is {kind!r}"
     if s3.endpoint_url and not _is_plain_http_url(s3.endpoint_url):
         yield "object_storage.s3.endpoint_url must be an http or https URL with a host"
+    if config.agent_capture.max_blob_bytes > _MAX_S3_COPY_BYTES:
+        yield f"agent_capture.max_blob_bytes must be at most {_MAX_S3_COPY_BYTES} with a bucket"
 
 
 def _capture(config: Config) -> Iterator[str]:

@@ -8,7 +8,13 @@ from typing import TYPE_CHECKING
 import aiohttp
 from aiobotocore.config import AioConfig
 from aiobotocore.session import get_session
-from botocore.exceptions import BotoCoreError, ClientError
+from botocore.exceptions import (
+    BotoCoreError,
+    ClientError,
+    NoCredentialsError,
+    ParamValidationError,
+    SSLError,
+)
 
 from monotrunk.config import ObjectStorageConfig
 from monotrunk.errors import Unavailable
@@ -153,6 +159,12 @@ def _store_faults(key: str | None = None) -> Iterator[None]:
         if code == "NoSuchKey" and key is not None:
             raise ObjectMissing(key) from None
         raise Unavailable(_REFUSALS.get(code, "the S3 server answered with an error")) from error
+    except NoCredentialsError as error:
+        raise Unavailable("no S3 credentials were found") from error
+    except ParamValidationError as error:
+        raise Unavailable("the S3 bucket's name is not valid") from error
+    except SSLError as error:
+        raise Unavailable("TLS to the S3 server failed, or it is not trusted") from error
     except (BotoCoreError, aiohttp.ClientError, OSError) as error:
         raise Unavailable("the S3 server cannot be reached") from error
 
