@@ -24,6 +24,11 @@ def test_the_page_and_all_it_loads_come_from_this_server(server):
         assert client.get(address).status_code == 200
 
 
+def test_the_bare_address_leads_to_the_page(server):
+    response = server.client().get("/")
+    assert (response.status_code, response.headers["location"]) == (307, "/swagger-ui")
+
+
 @pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not on PATH")
 def test_a_browser_shows_the_operations(server, tmp_path):
     options = [
