@@ -20,7 +20,15 @@ WITH inserted AS (
             event_uid, generation, byte_offset, event_kind, native_id, lifecycle_seq,
             payload_fingerprint, payload
         )
-    ON CONFLICT ON CONSTRAINT agent_capture_event_uid DO NOTHING
+    LEFT JOIN agent_capture_source_stream AS mark
+        ON mark.capture_id = $1 AND mark.stream_kind = 'jsonl' AND e.generation = mark.generation
+    -- An event above the high-water mark is new, so only the others are looked up. The session's
+    -- lock makes that safe, and it is cheaper than ON CONFLICT for every row.
+    WHERE
+        e.byte_offset > coalesce(mark.byte_offset, -1) OR (
+            SELECT known.id FROM agent_capture_event AS known
+            WHERE known.capture_id = $1 AND known.event_uid = e.event_uid
+        ) IS NULL
     RETURNING generation, byte_offset
 ),
 
