@@ -55,7 +55,7 @@ def test_a_path_must_be_utf8(trunk):
 def test_there_is_no_dumb_protocol(trunk):
     response = trunk.http.get("/project/info/refs")
     assert (response.status_code, response.text.strip()) == (400, "missing service parameter")
-    assert trunk.info_refs("/project", "git-upload-archive").status_code == 400
+    assert trunk.info_refs("/project", "git-upload-archive").status_code == 403
     assert trunk.http.get("/project/HEAD").status_code == 404
 
 
@@ -73,6 +73,14 @@ def test_a_path_that_a_push_could_create_is_an_empty_repository(trunk, git, plac
     assert advertised_refs(trunk.info_refs(place, "git-receive-pack")) == {}
     assert clone(git, trunk, place)("symbolic-ref", "HEAD") == MAIN
     assert trunk.server.sql(stored) == before
+
+
+def test_a_push_in_a_type_that_a_web_page_could_send_is_refused(trunk, git, place, unchanged):
+    repository = local(git, {"a": "a"})
+    body = push_body([(NO_ID, repository.head(), MAIN)], pack_of(repository, "HEAD"))
+    as_form = {"content-type": "text/plain"}
+    response = trunk.http.post(f"{place}/git-receive-pack", content=body, headers=as_form)
+    assert response.status_code == 415
 
 
 def test_the_probe_before_a_large_push_writes_nothing(trunk, place, unchanged):

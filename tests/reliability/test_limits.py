@@ -13,6 +13,7 @@ from tests.reliability.raw_http import RECEIVE_PACK, begin_post, push_request, s
 from tests.support import PUSH_TOKEN
 
 MIB = 1024 * 1024
+AS_PUSH = {"content-type": RECEIVE_PACK}
 MEMORY_CAP = 400 * MIB
 MAX_PUSH_BYTES = 4 * MIB
 NO_ID = "0" * 40
@@ -65,7 +66,9 @@ def test_bodies_one_byte_too_long(server, http):
     for response in [
         http.post("/api/v1/create-entry", content=in_pieces(2 * MIB + 1), headers=as_json),
         http.post("/doc/git-upload-pack", content=in_pieces(32 * MIB + 1)),
-        http.post("/project/a/git-receive-pack", content=in_pieces(MAX_PUSH_BYTES + 1)),
+        http.post(
+            "/project/a/git-receive-pack", content=in_pieces(MAX_PUSH_BYTES + 1), headers=AS_PUSH
+        ),
         session.post("/blobs/staging", content=in_pieces(16 * MIB + 1)),
         session.post("/events:batch", content=in_pieces(64 * MIB + 1)),
         session.post("/file-ops:batch", content=in_pieces(MIB + 1)),
@@ -109,19 +112,19 @@ def gzip_bomb():
 
 @pytest.mark.parametrize("service", ["git-upload-pack", "git-receive-pack"])
 def test_a_gzip_bomb(http, gzip_bomb, service):
-    headers = {"content-encoding": "gzip"}
+    headers = {"content-encoding": "gzip", "content-type": f"application/x-{service}-request"}
     assert http.post(f"/doc/{service}", content=gzip_bomb, headers=headers).status_code == 413
 
 
 def test_a_truncated_pack(server, http, git):
-    repository = git.init("cut")
+    repository, url = git.init("cut"), "/project/cut/git-receive-pack"
     commit = repository.commit({"noise": random.Random(0).randbytes(MIB)})
     pack = repository.run("pack-objects", "--revs", "--stdout", input=b"HEAD", text=False).stdout
     for length in [0, 12, len(pack) // 2, len(pack) - 1]:
         body = push_request(NO_ID, commit, pack[:length])
-        assert "ng refs/heads/main" in http.post("/project/cut/git-receive-pack", content=body).text
+        assert "ng refs/heads/main" in http.post(url, content=body, headers=AS_PUSH).text
     assert git("ls-remote", server.git_url("/project/cut")) == ""
-    whole = http.post("/project/cut/git-receive-pack", content=push_request(NO_ID, commit, pack))
+    whole = http.post(url, content=push_request(NO_ID, commit, pack), headers=AS_PUSH)
     assert "ok refs/heads/main" in whole.text
 
 

@@ -26,6 +26,7 @@ from monotrunk.web.router import plain_error
 
 _MAX_FETCH_REQUEST_BYTES = 32 * 1024 * 1024
 _INFLATE_BYTES = 1024 * 1024
+_PUSH_TYPE = "application/x-git-receive-pack-request"
 _NO_CACHE = {"cache-control": "no-cache, max-age=0, must-revalidate"}
 _NO_REFS = Snapshot([], tips.MAIN, START)
 
@@ -51,7 +52,11 @@ async def advertise(monorepo: Monorepo, request: ApiRequest) -> Response:
         repository, snapshot = await _open(monorepo, path, monorepo.access.reader(request))
         body = protocol.advertise_v2() if _is_v2(request) else await _v0_refs(repository, snapshot)
     else:
-        raise bad_request("unknown service" if service else "missing service parameter")
+        raise (
+            ApiError(403, "unknown service")
+            if service
+            else bad_request("missing service parameter")
+        )
     return Response(body, 200, _NO_CACHE, f"application/x-{service}-advertisement")
 
 
@@ -92,6 +97,9 @@ async def upload_pack(monorepo: Monorepo, request: ApiRequest) -> Response:
 async def receive_pack(monorepo: Monorepo, request: ApiRequest) -> Response:
     path = _repository_path(request)
     caller = _pusher(monorepo, request, path)
+    # A web page can make a browser post only a few types, so this keeps it from pushing.
+    if request.headers.get("content-type") != _PUSH_TYPE:
+        raise ApiError(415, f"a push must be sent as {_PUSH_TYPE}")
     is_import = monorepo.layout.is_in_imports(path)
     if is_import:
         monorepo.layout.check_import_path(path)

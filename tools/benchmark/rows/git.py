@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from tests.support import Git, Server
+from tests.support import Git, Server, wait_until
 from tools.benchmark import calls, seed
 from tools.benchmark.bench import REPO, Bench
 from tools.benchmark.load import milliseconds
@@ -16,6 +16,8 @@ PUSHERS = 16
 FETCHES = 15
 # More than one of 16 clients can push in a second on a small machine.
 PUSHES_PER_SECOND = 25
+# Fewer log entries than this are left uncompacted under the default settings.
+QUIET_ROWS = 32
 DAEMON = "`git daemon`, repacked"
 
 
@@ -33,12 +35,16 @@ def history(bench: Bench) -> Iterator[Result]:
     with bench.monotrunk(bench.usual_repository) as server:
         url, creates = server.git_url(REPO), calls.Creates(server)
         creates.times(COMMITS, clients=16)
+        unsettled, _ = _timed_clone(bench, url)
         creates.verify(bench)
         copy = _repacked_copy(bench, server)
+        wait_until(lambda: _has_settled(server))
         with git_daemon(copy) as peer_url:
             with bench.profiled(server, "history-clone"):
                 ours, theirs = _clone_times(bench, copy, url, peer_url)
-            yield Result("Clone after 10,000 API commits", "ms", ours, DAEMON, theirs, at_most=1.25)
+            for when, elapsed in (("the same instant", unsettled), ("once compacted", ours)):
+                work = f"Clone after 10,000 API commits, {when}"
+                yield Result(work, "ms", elapsed, DAEMON, theirs, at_most=1.25)
 
             our_clone, their_clone = bench.clone(url), bench.clone(peer_url)
 
@@ -110,6 +116,14 @@ def push(bench: Bench) -> Iterator[Result]:
         theirs = rate([calls.Pusher(bench, url, commits) for url in urls])
     peer = "Gitea, 16 repositories"
     yield Result("One-commit pushes, 16 clients", "/s", ours, peer, theirs, at_least=3)
+
+
+def _has_settled(server: Server) -> bool:
+    """Whether the server's own compaction and bitmaps have caught up with a burst of writes."""
+    entries = server.sql("SELECT object_key FROM git_log_entry")
+    packs = sum(key is not None for (key,) in entries)
+    bitmapped = list(server.data_dir.glob("cache/git/0/bitmaps/pack/*.pack"))
+    return len(entries) - packs < QUIET_ROWS and len(bitmapped) == packs
 
 
 def _repacked_copy(bench: Bench, server: Server) -> Git:
