@@ -42,7 +42,7 @@ def history(bench: Bench) -> Iterator[Result]:
         with git_daemon(copy) as peer_url:
             with bench.profiled(server, "history-clone"):
                 ours, theirs = _clone_times(bench, copy, url, peer_url)
-            for when, elapsed in (("the same instant", unsettled), ("once compacted", ours)):
+            for when, elapsed in (("straight away", unsettled), ("once compacted", ours)):
                 work = f"Clone after 10,000 API commits, {when}"
                 yield Result(work, "ms", elapsed, DAEMON, theirs, at_most=1.25)
 
