@@ -238,6 +238,18 @@ def test_a_write_that_races_a_removal(slow, neighbour, git, import_path, write):
     assert slow.info_refs(import_path).status_code == 404
 
 
+def test_a_waiting_removal_does_not_hold_back_an_earlier_write(slow, git, import_path):
+    publish(git, slow, import_path, {"a": "a"})
+    with writes_held(slow.server, repo_id(slow.server, import_path)) as busy_import:
+        with writes_held(slow.server) as line:
+            create = line.join(slow.create, "/project", unique())
+            removal = busy_import.threads.submit(slow.remove_import, import_path)
+            wait_until(lambda: "write_queue_depth 2.0" in slow.http.get("/metrics").text)
+        ok(create.result())
+        assert not removal.done()
+    assert finish(slow, ok(removal.result()))["outcome"] == "removed"
+
+
 def test_a_child_that_arrives_first_stops_the_removal(slow, neighbour, git, import_path):
     repository = publish(git, slow, import_path, {"a": "a"})
     with writes_held(slow.server) as line:
