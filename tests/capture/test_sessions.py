@@ -93,6 +93,11 @@ def test_a_bad_body_creates_nothing(agent, body):
     assert agent.search(path=repo) == []
 
 
+def test_the_ends_of_the_calendar_come_back_as_sent(agent):
+    times = {"started_at": "0001-01-01T00:00:00Z", "ended_at": "9999-12-31T23:59:59.999999Z"}
+    assert ok(agent.new_session(**times).get()).items() >= times.items()
+
+
 def test_repeating_the_put_returns_the_same_session(server, agent):
     name, start = unique(), "2026-01-02T03:04:05Z"
     first = agent.new_session(name=name, started_at=start)

@@ -30,7 +30,8 @@ def parse_time(field: str, text: str | None) -> datetime | None:
 
 
 def format_time(moment: datetime) -> str:
-    return moment.isoformat().replace("+00:00", "Z")
+    """Takes UTC. asyncpg returns the first and last instants of the calendar without a zone."""
+    return moment.isoformat().removesuffix("+00:00") + "Z"
 
 
 def format_optional_time(moment: datetime | None) -> str | None:
