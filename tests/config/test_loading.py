@@ -79,6 +79,20 @@ def test_relative_paths_start_at_the_file_and_the_option_beats_base_dir(tmp_path
     assert load_config(file, Path("/elsewhere")).base_dir == Path("/elsewhere")
 
 
+@pytest.mark.parametrize(
+    ("document", "cause"),
+    [
+        ({"base_dir": "${file:where}"}, "takes no"),
+        ({"base_dir": "a\0"}, "holds NUL"),
+        ({"base_dir": "~no-such-user/a"}, "unknown home"),
+        ({"base_dir": "a", "object_storage": {"local": {"root_dir": "~no-such"}}}, "unknown home"),
+    ],
+)
+def test_a_path_that_cannot_be_used_names_the_cause(document, cause):
+    with pytest.raises(ConfigError, match=cause):
+        parse_config(document)
+
+
 def test_the_environment_overrides_single_values(tmp_path):
     environment = {
         "MONOTRUNK_LOG__LEVEL": "debug",

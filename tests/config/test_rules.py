@@ -103,7 +103,14 @@ FAULTS = [
     (target(id="a b"), "1 to 32 letters"),
     *(
         (target(url=url), "url must be an http")
-        for url in ("ftp://h", "https://", "https://u:s3cret@h", "https://h#", "http://h:x")
+        for url in (
+            "ftp://h",
+            "https://",
+            "https://u:s3cret@h",
+            "https://h#",
+            "http://h:x",
+            "http://127.0.0.001",
+        )
     ),
     *(
         (target(secret=secret), '"hex:" followed by')

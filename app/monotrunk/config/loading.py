@@ -83,8 +83,19 @@ def _base_dir(document: Table, data_dir: Path | None, relative_to: Path) -> Path
         return data_dir.resolve()
     configured = document.get("base_dir")
     if configured and isinstance(configured, str):
-        return (relative_to / Path(configured).expanduser()).resolve()
+        if "${" in configured:
+            raise ConfigError(["base_dir takes no ${...} placeholder; use --data-dir"])
+        return _path(configured, relative_to).resolve()
     return default_data_dir()
+
+
+def _path(text: str, relative_to: Path) -> Path:
+    if "\0" in text:
+        raise ConfigError([f"the path {text!r} holds NUL"])
+    try:
+        return (relative_to / Path(text).expanduser()).absolute()
+    except RuntimeError:
+        raise ConfigError([f"the path {text!r} starts at an unknown home directory"]) from None
 
 
 def _build(kind: Any, value: Any, relative_to: Path) -> Any:
@@ -95,6 +106,6 @@ def _build(kind: Any, value: Any, relative_to: Path) -> Any:
     if get_origin(kind) is tuple:
         return tuple(_build(get_args(kind)[0], item, relative_to) for item in value)
     if kind is Path:
-        return (relative_to / Path(value).expanduser()).absolute()
+        return _path(str(value), relative_to)
     # JSON Schema counts 1e3 as an integer; TOML hands it over as a float.
     return int(value) if kind is int else value

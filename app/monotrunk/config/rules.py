@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from urllib.parse import urlsplit
 
+import httpx
+
 from monotrunk.config.model import Config, IngestToken, PushToken
 
 # Finalizing a blob copies it in one request, and S3 copies no more than this.
@@ -116,9 +118,10 @@ def _repeats(name: str, key: str, entries: Sequence[object]) -> Iterator[str]:
 
 def _is_plain_http_url(url: str) -> bool:
     try:
+        httpx.URL(url)  # What sends the requests is stricter about host names.
         parts = urlsplit(url)
         has_address = bool(parts.hostname) and parts.port != 0
-    except ValueError:
+    except (ValueError, httpx.InvalidURL):
         return False
     is_plain = "@" not in parts.netloc and "#" not in url and " " not in url and url.isprintable()
     return parts.scheme in ("http", "https") and has_address and is_plain
