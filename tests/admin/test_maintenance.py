@@ -21,6 +21,7 @@ def test_remove_import_runs_to_the_end_whatever_the_budget(lab, filled, git):
     stopped = lab.server({"monorepo": {"sweep_budget": 1}}, beside=server, start=False)
     refused = stopped.admin("remove-import", "/project/app", check=False)
     assert (refused.returncode, "IMPORT_REPO_PATH_INVALID" in refused.stderr) == (1, True)
+    assert "not UTF-8" in stopped.admin("remove-import", "/third-party/\udcff", check=False).stderr
 
     assert stopped.admin("remove-import", "/third-party/lib").stdout.startswith("Removed")
     assert all(key.startswith("git/0/") for key in stored_packs(server))

@@ -219,7 +219,7 @@ def test_a_value_of_the_wrong_type_never_stops_a_reader(reader):
     ]
     instance = reader()
     for record in (changed for original in originals for changed in spoiled(original)):
-        identity = reader.identify([record])
+        identity = reader.identify([record], "a.jsonl")
         assert identity is None or isinstance(identity.session, str)
         reading = instance.read(record)
         assert all(isinstance(remark.text, str) for remark in reading.remarks)

@@ -2,6 +2,8 @@
 
 import json
 import socket
+import subprocess
+from pathlib import Path
 from urllib.parse import quote
 
 import pytest
@@ -80,12 +82,33 @@ def test_another_producers_session_is_shown_as_its_events(user):
         (["list", "--token-file", "/no/such/file"], {}, "Cannot read the token file"),
         (["--server", "localhost:8000", "list"], {}, "must be a URL"),
         (["list", "--since", "lately"], {}, "--since takes"),
+        (["list"], {"SSL_CERT_FILE": "/no/such/file"}, "SSL_CERT_FILE must name"),
+        (["list"], {"SSL_CERT_FILE": __file__}, "SSL_CERT_FILE must name"),
+        (["list"], {"ALL_PROXY": "ftp://127.0.0.1:9"}, "is malformed"),
         (["show", 2**62], {}, "There is no session"),
     ],
 )
 def test_a_mistake_gets_one_sentence(user, arguments, environment, sentence):
     (line,) = user.run(*arguments, status=1, **environment).output.splitlines()
     assert sentence in line
+
+
+def test_a_path_that_is_not_utf_8_is_refused(user):
+    assert "not UTF-8" in user.run("list", "--file", "/caf\udce9", status=2).stderr
+
+
+def test_a_socks_proxy_for_other_hosts_is_no_obstacle(user):
+    listing = user.run("list", "--json", "--path", user.repo, ALL_PROXY="socks5://127.0.0.1:9")
+    assert json.loads(listing.stdout) == []
+
+
+def test_a_long_transcript_that_fills_the_disk_gets_one_sentence(user):
+    user.sync(user.write("a.jsonl", jsonl(ClaudeSession().prompt("x" * 1_000_000))))
+    with Path("/dev/full").open("wb") as full:
+        command = user.spawn("transcript", user.only_session(), stdout=full, stderr=subprocess.PIPE)
+        _, message = command.communicate()
+    assert message == b"Error: Cannot write: No space left on device.\n"
+    assert command.returncode == 1
 
 
 def test_a_server_that_is_down_or_lacks_the_api_gets_one_sentence(user):

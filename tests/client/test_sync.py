@@ -5,10 +5,15 @@ import json
 import os
 import signal
 import subprocess
+from contextlib import closing
+from unittest.mock import Mock
 
+import httpx
 import pytest
-import zstandard
 
+from monotrunk.client.api import CaptureApi
+from monotrunk.client.sync import Sync
+from monotrunk.compression import zstd
 from tests.client.samples import (
     ClaudeSession,
     codex_changes,
@@ -16,7 +21,7 @@ from tests.client.samples import (
     codex_turn,
     jsonl,
 )
-from tests.support import wait_until
+from tests.support import INGEST_TOKEN, wait_until
 
 MIB = 1 << 20
 
@@ -85,6 +90,15 @@ def test_a_dry_run_stores_nothing(user):
     path.write_bytes(jsonl(*story))
     assert ", 3 events" in user.sync(path, "--dry-run").stdout
     assert user.transcript(user.only_session()) == jsonl(*story[:4])
+
+
+def test_a_dry_run_lists_a_repo_once(user, relay):
+    files = [user.write(f"{name}.jsonl", jsonl(codex_header())) for name in "abc"]
+    user.sync(*files)
+    paths = []
+    relay.fault = paths.append
+    assert user.sync(*files, "--dry-run", "--server", relay.url).stdout.count("up to date") == 3
+    assert sum("/repos/" in path for path in paths) == 1
 
 
 def nested(depth):
@@ -157,7 +171,7 @@ def test_the_way_a_file_was_saved_changes_no_event(user, save):
 def test_a_compressed_rollout_continues_its_session(user):
     lines = [codex_header(), *codex_turn("t", "Go", 10)]
     user.sync(user.write("a.jsonl", jsonl(*lines[:3])))
-    user.sync(user.write("b.jsonl.zst", zstandard.compress(jsonl(*lines))))
+    user.sync(user.write("b.jsonl.zst", zstd.compress(jsonl(*lines))))
     events, _, transcript = user.everything(user.only_session())
     assert (len(events), transcript) == (len(lines), jsonl(*lines))
 
@@ -168,14 +182,45 @@ def test_a_compressed_rollout_continues_its_session(user):
         ("a.jsonl", jsonl(codex_header()).decode().encode("utf-16"), "save it as UTF-8"),
         ("a.jsonl", jsonl(codex_header()).replace(b"\n", b"\r"), "must end in a line feed"),
         ("a.jsonl", jsonl({"display": "hi", "sessionId": "s"}), "not a transcript"),
-        ("a.jsonl.zst", b"damaged", "zstd"),
+        ("a.jsonl.zst", b"damaged", "Zstandard"),
+        ("a.jsonl.zst", zstd.compress(jsonl(codex_header()))[:-5], "Compressed file ended"),
+        ("a.jsonl", jsonl(codex_header(id="x" * 70_000)), "exceed 256 bytes"),
     ],
-    ids=["utf-16", "cr", "prompt log", "zstd"],
+    ids=["utf-16", "cr", "prompt log", "zstd", "cut zstd", "long id"],
 )
 def test_an_unreadable_file_fails_with_its_cause_and_stops_no_other(user, name, content, cause):
     good = user.write("good.jsonl", jsonl(codex_header()))
     assert cause in user.sync(user.write(name, content), good, status=1).stderr
     assert user.transcript(user.only_session()) == good.read_bytes()
+
+
+def test_a_pipe_is_refused_before_anything_is_stored(user):
+    arguments = ("sync", "/dev/stdin", "--repo", user.repo)
+    with user.spawn(*arguments, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as sync:
+        _, message = sync.communicate(jsonl(*ClaudeSession().story() * 100))
+    assert (sync.returncode, user.sessions()) == (1, [])
+    assert b"not a regular file" in message
+
+
+def test_a_continuation_is_a_session_of_its_own(user):
+    first, second = ClaudeSession(), ClaudeSession()
+    contents = {
+        first.id: jsonl(first.prompt("One"), first.prompt("Two")),
+        second.id: jsonl(first.prompt("One"), second.prompt("Three")),
+    }
+    user.sync(*(user.write(f"{name}.jsonl", content) for name, content in contents.items()))
+
+    stored = {each["client_session_id"].partition(":")[2]: each for each in user.sessions()}
+    assert {name: user.transcript(stored[name]["capture_id"]) for name in stored} == contents
+    assert stored[first.id]["metadata"]["parent"] is None
+    assert stored[second.id]["metadata"]["parent"] == f"claude-code:{first.id}"
+
+
+def test_the_working_directory_may_come_after_the_session_id(user, git):
+    claude = ClaudeSession(clone_of(user, git))
+    content = jsonl({"type": "system", "sessionId": claude.id}, *claude.story())
+    user.run("sync", user.write("a.jsonl", content))
+    assert user.transcript(user.only_session()) == content
 
 
 def test_a_tombstoned_session_is_skipped(user):
@@ -198,3 +243,16 @@ def test_watch_follows_a_growing_file_until_interrupted(user, git):
         finally:
             os.kill(watch.pid, signal.SIGINT)
         assert watch.wait() == 0
+
+
+def test_watch_outlasts_an_outage_in_its_first_pass(user, relay, monkeypatch):
+    path = user.write("a.jsonl", jsonl(*ClaudeSession().story()))
+    faults = ["503"]
+    relay.fault = lambda url: faults.pop() if faults and "/repos/" in url else None
+    clock = Mock(sleep=Mock(side_effect=[None, KeyboardInterrupt]))
+    monkeypatch.setattr("monotrunk.client.sync.time", clock)
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    api = CaptureApi(httpx.URL(relay.url), INGEST_TOKEN, waits=())
+    with closing(api), pytest.raises(KeyboardInterrupt):
+        Sync(api, [path], user.repo, dry_run=False).watch()
+    assert (faults, user.transcript(user.only_session())) == ([], path.read_bytes())

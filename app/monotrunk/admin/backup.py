@@ -10,12 +10,12 @@ from graphlib import TopologicalSorter
 from importlib.metadata import version
 
 import orjson
-import zstandard
 
 from monotrunk.admin.archive import FORMAT, Archive, disk_faults, new_file, sha256_of
 from monotrunk.admin.inventory import Advance, StoredObject, blob_pages, for_each, packs
 from monotrunk.admin.lease import hold_objects
 from monotrunk.capture.hashing import Measured
+from monotrunk.compression import zstd
 from monotrunk.errors import UserError
 from monotrunk.storage.database import MAINTENANCE_SECONDS, Connection, outages
 from monotrunk.storage.migrations import migration_files
@@ -81,7 +81,7 @@ async def _copy_tables(
 async def _copy_table(
     snapshot: Connection, name: str, columns: list[str], archive: Archive, advance: Advance
 ) -> BackupTable:
-    compressor = zstandard.ZstdCompressor().compressobj()
+    compressor = zstd.ZstdCompressor()
     async with new_file(archive.table_file(name)) as file:
 
         async def write(chunk: bytes) -> None:

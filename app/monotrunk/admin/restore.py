@@ -4,13 +4,12 @@ Until that commits the installation is still empty, so an interrupted restore is
 """
 
 from collections.abc import AsyncIterator
-from typing import IO
-
-import zstandard
+from io import BufferedIOBase
 
 from monotrunk.admin.archive import Archive, Damaged
 from monotrunk.admin.inventory import Advance, for_each
 from monotrunk.capture.hashing import Measured
+from monotrunk.compression import zstd
 from monotrunk.errors import UserError
 from monotrunk.storage.database import MAINTENANCE_SECONDS, Connection, Database, outages
 from monotrunk.storage.migrations import apply_migrations, migration_files
@@ -80,7 +79,7 @@ async def _load_tables(
 ) -> None:
     await transaction.execute("admin/table_empty_all")
     for table in manifest["tables"]:
-        with zstandard.open(archive.table_file(table["name"]), "rb") as file, outages():
+        with zstd.open(archive.table_file(table["name"]), "rb") as file, outages():
             await transaction.driver.copy_to_table(
                 table["name"],
                 columns=table["columns"],
@@ -91,7 +90,7 @@ async def _load_tables(
     await transaction.execute("admin/sequence_set", [*sequences], [*sequences.values()])
 
 
-async def _chunks(file: IO[bytes], advance: Advance) -> AsyncIterator[bytes]:
+async def _chunks(file: BufferedIOBase, advance: Advance) -> AsyncIterator[bytes]:
     while chunk := file.read(_READ_BYTES):
         advance(len(chunk))
         yield chunk

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from monotrunk.cli.arguments import utf8_text
 from monotrunk.cli.installation import Installation, pass_installation
 from monotrunk.cli.progress import working
 
@@ -100,7 +101,7 @@ def compact(installation: Installation) -> None:
 
 
 @admin.command()
-@click.argument("path")
+@click.argument("path", type=utf8_text)
 @pass_installation
 def remove_import(installation: Installation, path: str) -> None:
     """Remove the imported repository at PATH, with all its objects."""

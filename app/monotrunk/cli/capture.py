@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from monotrunk.cli.arguments import utf8_text
 from monotrunk.errors import UserError
 
 if TYPE_CHECKING:
@@ -80,8 +81,12 @@ def sync(paths: tuple[Path, ...], repo: str | None, watch: bool, dry_run: bool) 
 
 
 @capture.command("list")
-@click.option("--path", metavar="REPO", help="Only sessions in this repo or below it.")
-@click.option("--file", metavar="PATH", help="Only sessions that touched this monorepo path.")
+@click.option(
+    "--path", metavar="REPO", type=utf8_text, help="Only sessions in this repo or below it."
+)
+@click.option(
+    "--file", metavar="PATH", type=utf8_text, help="Only sessions that touched this monorepo path."
+)
 @click.option("--since", metavar="WHEN", help="An age (12h, 3d), a date or a time.")
 @json_option
 @connection_options

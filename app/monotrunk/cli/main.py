@@ -3,6 +3,7 @@
 Command modules import what does the work inside their functions, so that `--help` is instant.
 """
 
+import errno
 from typing import Any
 
 import click
@@ -25,9 +26,10 @@ class _Program(click.Group):
         except Unavailable as error:
             raise click.ClickException(f"Interrupted by an outage ({error}); try again.") from error
         except OSError as error:
-            if error.filename is None:
+            if error.filename is None and error.errno not in (errno.ENOSPC, errno.EDQUOT):
                 raise
-            raise click.ClickException(f"Cannot use {error.filename}: {error.strerror}.") from error
+            action = "write" if error.filename is None else f"use {error.filename}"
+            raise click.ClickException(f"Cannot {action}: {error.strerror}.") from error
 
 
 @click.group(cls=_Program, context_settings={"help_option_names": ["-h", "--help"]})

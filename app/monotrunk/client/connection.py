@@ -31,7 +31,15 @@ def connect(server: str | None, token_file: Path | None) -> CaptureApi:
         )
     if not token or not token.isprintable():
         raise UserError("The ingest token must be one line of text, and not blank.")
-    return CaptureApi(url, token)
+    try:
+        return CaptureApi(url, token)
+    except OSError:
+        raise UserError("SSL_CERT_FILE must name a readable file of PEM certificates.") from None
+    except (ValueError, httpx.InvalidURL):
+        raise UserError(
+            "HTTP_PROXY, HTTPS_PROXY, ALL_PROXY or NO_PROXY is malformed; "
+            "a proxy's URL starts with http://, https:// or socks5://."
+        ) from None
 
 
 def _server_url(server: str) -> httpx.URL:

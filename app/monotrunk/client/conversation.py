@@ -5,7 +5,6 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict
-from typing import IO
 
 from rich.console import Console
 from rich.table import Table
@@ -13,7 +12,7 @@ from rich.text import Text
 
 from monotrunk.client.api import CaptureApi
 from monotrunk.client.formats import detect
-from monotrunk.client.lines import Record, records
+from monotrunk.client.lines import Record, Stream, records
 from monotrunk.client.reader import Remark, as_count, as_record, as_text
 from monotrunk.client.stored import latest_checkpoint
 from monotrunk.client.terminal import local_time, one_line, open_console, printable
@@ -113,7 +112,7 @@ class Conversation:
         """From the raw transcript, which unlike the events has no stand-ins."""
         with tempfile.TemporaryFile() as file:
 
-            def rewound() -> AbstractContextManager[IO[bytes]]:
+            def rewound() -> AbstractContextManager[Stream]:
                 file.seek(0)
                 return nullcontext(file)
 

@@ -4,15 +4,16 @@ import codecs
 import io
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import orjson
-import zstandard
+
+from monotrunk.compression import zstd
 
 Record = dict[str, Any]
+Stream = io.BufferedReader | io.BufferedRandom | zstd.ZstdFile
 
 READ_BYTES = 1 << 20
 # A longer line is measured and stored raw, but never held whole or parsed.
@@ -47,18 +48,12 @@ class Parsed:
         return self.value if isinstance(self.value, dict) else {}
 
 
-@contextmanager
-def open_transcript(path: Path) -> Iterator[io.BufferedReader]:
+def open_transcript(path: Path) -> Stream:
     """The transcript's bytes, for reading from start to end. Codex compresses cold files."""
-    with path.open("rb") as file:
-        if path.suffix == ".zst":
-            stream: Any = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
-            yield io.BufferedReader(stream)
-        else:
-            yield file
+    return zstd.ZstdFile(path) if path.suffix == ".zst" else path.open("rb")
 
 
-def complete_lines(stream: IO[bytes]) -> Iterator[Line]:
+def complete_lines(stream: Stream) -> Iterator[Line]:
     """Every line that ends in a newline. What follows the last one may be in mid-write."""
     offset = 0
     while piece := stream.readline(MAX_PARSED_BYTES):
@@ -88,7 +83,7 @@ def parse(line: Line) -> Parsed:
         return Parsed(fault="invalid_json")
 
 
-def records(stream: IO[bytes]) -> Iterator[Record]:
+def records(stream: Stream) -> Iterator[Record]:
     """The JSON objects of a transcript, passing over every other line."""
     for line in complete_lines(stream):
         if record := parse(line).record:

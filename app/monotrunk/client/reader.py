@@ -86,7 +86,7 @@ class Reader(ABC):
 
     @staticmethod
     @abstractmethod
-    def identify(opening: Iterable[Record]) -> Identity | None:
+    def identify(opening: Iterable[Record], file_name: str) -> Identity | None:
         """The session that these first records belong to, or None if they are another format."""
 
     @abstractmethod

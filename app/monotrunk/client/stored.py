@@ -35,20 +35,19 @@ def open_session(api: CaptureApi, repo: str, transcript: Transcript) -> int:
     if capture_id := put(started_at.isoformat() if started_at else None):
         return capture_id
     # A replaced file may start at another time, and the server insists on the first one.
-    for known in namesakes(api, repo, transcript):
+    for known in sessions_by_name(api, repo).get(transcript.name, []):
         if capture_id := put(known["started_at"]):
             return capture_id
     raise SessionClosed
 
 
-def namesakes(api: CaptureApi, repo: str, transcript: Transcript) -> list[Session]:
-    """Sessions of this name. A token that may read everything also sees other producers'."""
-    return [
-        session
-        for session in api.repo_sessions(repo)
-        if session["client_session_id"] == transcript.name
-        and session["session_kind"] == "external_capture"
-    ]
+def sessions_by_name(api: CaptureApi, repo: str) -> dict[str, list[Session]]:
+    """A name can have several: a token that may read everything also sees other producers'."""
+    sessions: dict[str, list[Session]] = {}
+    for session in api.repo_sessions(repo):
+        if session["session_kind"] == "external_capture":
+            sessions.setdefault(session["client_session_id"], []).append(session)
+    return sessions
 
 
 def latest_checkpoint(api: CaptureApi, capture_id: int) -> Checkpoint | None:

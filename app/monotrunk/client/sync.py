@@ -14,13 +14,13 @@ from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColu
 from rich.text import Text
 
 from monotrunk.client.api import CaptureApi, Refused, Unreachable
-from monotrunk.client.stored import SessionClosed
+from monotrunk.client.stored import SessionClosed, sessions_by_name
 from monotrunk.client.terminal import counted, one_line, open_console
 from monotrunk.client.transcripts import (
     READ_ERRORS,
     NotATranscript,
     Transcript,
-    WrongEncoding,
+    Unusable,
     default_folders,
     files_under,
     identify,
@@ -48,6 +48,7 @@ class Sync:
         self._paths = paths or default_folders()
         self._repo = repo
         self._dry_run = dry_run
+        self._stored_sessions = cache(partial(sessions_by_name, api))
         self._handled: dict[Path, Stamp] = {}
         self._tally: Counter[str] = Counter()
         self._out = open_console()
@@ -70,17 +71,26 @@ class Sync:
         return not self._tally["failed"]
 
     def watch(self) -> None:
-        self.once()
+        # A server that has never answered may be a mistyped one, which is not worth waiting for.
+        _ = self._api.limits
+        with self._outlasting_outage():
+            self.once()
         self._err.print("Watching for changes; press Ctrl-C to stop.", style="dim")
         while True:
             time.sleep(WATCH_SECONDS)
-            try:
+            with self._outlasting_outage():
                 self._sync_changed()
-            except Unreachable as outage:
-                self._err.print(one_line(str(outage)), soft_wrap=True)
+
+    @contextmanager
+    def _outlasting_outage(self) -> Iterator[None]:
+        try:
+            yield
+        except Unreachable as outage:
+            self._err.print(one_line(str(outage)), soft_wrap=True)
 
     def _sync_changed(self) -> None:
         changed = self._changed_files()
+        self._stored_sessions.cache_clear()
         clone_at = cache(partial(find_clone, server=self._api.server))
         sessions: dict[tuple[str, str], list[tuple[Transcript, Workspace]]] = defaultdict(list)
         for path, stamp in changed.items():
@@ -118,7 +128,7 @@ class Sync:
         try:
             return identify(path)
         except NotATranscript as reason:
-            if path in self._paths or isinstance(reason, WrongEncoding):
+            if path in self._paths or isinstance(reason, Unusable):
                 self._report("failed", path, str(reason))
             else:
                 self._tally["other"] += 1
@@ -133,7 +143,10 @@ class Sync:
         try:
             with self._progress_bar(path, size) as on_progress:
                 upload = Upload(self._api, transcript, workspace, may_restart, on_progress)
-                sent = upload.preview() if self._dry_run else upload.run()
+                if self._dry_run:
+                    sent = upload.preview(self._stored_sessions(repo).get(transcript.name, []))
+                else:
+                    sent = upload.run()
         except SessionClosed:
             self._report("skipped", path, "An administrator has closed this session.")
         except Refused as refusal:

@@ -6,22 +6,22 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-import zstandard
-
 from monotrunk.client.formats import detect, readers
 from monotrunk.client.lines import READ_BYTES, open_transcript
 from monotrunk.client.reader import Identity, Reader
+from monotrunk.compression import zstd
 
 SUFFIXES = (".jsonl", ".jsonl.zst")
-READ_ERRORS = (OSError, zstandard.ZstdError)
+READ_ERRORS = (OSError, EOFError, zstd.ZstdError)
+MAX_NAME_BYTES = 256
 
 
 class NotATranscript(Exception):
     """The message says what the file is instead."""
 
 
-class WrongEncoding(NotATranscript):
-    pass
+class Unusable(NotATranscript):
+    """It may well hold a session, so passing over it in silence could lose one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,12 +54,18 @@ def files_under(paths: Iterable[Path]) -> Iterator[Path]:
 
 
 def identify(path: Path) -> Transcript:
-    if detected := detect(partial(open_transcript, path)):
-        return Transcript(path, *detected)
+    # A transcript is read more than once, and each reader of a pipe would get other bytes.
+    if not path.is_file():
+        raise Unusable("It is not a regular file; save it as one first.")
+    if detected := detect(partial(open_transcript, path), path.name):
+        transcript = Transcript(path, *detected)
+        if len(transcript.name.encode()) > MAX_NAME_BYTES:
+            raise Unusable(f"Its session's name would exceed {MAX_NAME_BYTES} bytes.")
+        return transcript
     with open_transcript(path) as stream:
         opening = stream.read(READ_BYTES)
     if opening.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in opening[:4]:
-        raise WrongEncoding("It is UTF-16 or binary; save it as UTF-8.")
+        raise Unusable("It is UTF-16 or binary; save it as UTF-8.")
     if b"\n" not in opening:
         raise NotATranscript("It has no complete line; each record must end in a line feed.")
     agents = " or ".join(reader.agent for reader in readers())

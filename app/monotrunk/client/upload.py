@@ -5,7 +5,6 @@ is a safe place to resume from: whatever a killed run sent beyond it is sent aga
 """
 
 import hashlib
-import io
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
@@ -16,12 +15,20 @@ import orjson
 from monotrunk.client.api import CaptureApi, Conflict
 from monotrunk.client.events import Events, GenerationTaken
 from monotrunk.client.file_ops import FileOps
-from monotrunk.client.lines import READ_BYTES, Line, Record, complete_lines, open_transcript, parse
+from monotrunk.client.lines import (
+    READ_BYTES,
+    Line,
+    Record,
+    Stream,
+    complete_lines,
+    open_transcript,
+    parse,
+)
 from monotrunk.client.reader import Reader, Reading
-from monotrunk.client.stored import Stored, latest_checkpoint, namesakes, open_session, stored_by
+from monotrunk.client.stored import Stored, latest_checkpoint, open_session, stored_by
 from monotrunk.client.transcripts import Transcript
 from monotrunk.client.workspace import Workspace
-from monotrunk_models.capture import CheckpointInput
+from monotrunk_models.capture import CheckpointInput, Session
 
 SEGMENT_BYTES = 8 << 20
 LABEL_CHARACTERS = 200
@@ -55,7 +62,7 @@ class Sent:
 class RawCursor:
     """Reads the file's bytes once, in order, keeping the hash of all that it has read."""
 
-    def __init__(self, stream: io.BufferedReader) -> None:
+    def __init__(self, stream: Stream) -> None:
         self._stream = stream
         self._hash = hashlib.sha256()
         self.position = 0
@@ -114,8 +121,8 @@ class Upload:
             stored = Stored(stored.generation + 1)
         raise Conflict("the stored events keep conflicting with this file")
 
-    def preview(self) -> Sent:
-        known = namesakes(self._api, self._workspace.repo, self._transcript)
+    def preview(self, known: list[Session]) -> Sent:
+        """Takes the stored sessions of this name, since only a write would look one up."""
         sent, start = Sent(known[0]["capture_id"] if known else None), 0
         if sent.capture_id is not None:
             stored = stored_by(latest_checkpoint(self._api, sent.capture_id))

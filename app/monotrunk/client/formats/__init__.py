@@ -6,9 +6,8 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import cache
 from itertools import islice
-from typing import IO
 
-from monotrunk.client.lines import complete_lines, parse
+from monotrunk.client.lines import Stream, complete_lines, parse
 from monotrunk.client.reader import Identity, Reader
 
 # Bookkeeping can precede the first line that names the session.
@@ -25,13 +24,13 @@ def readers() -> list[type[Reader]]:
 
 
 def detect(
-    reopen: Callable[[], AbstractContextManager[IO[bytes]]],
+    reopen: Callable[[], AbstractContextManager[Stream]], file_name: str = ""
 ) -> tuple[type[Reader], Identity] | None:
     """The format and session of the transcript that `reopen` gives from its start."""
     for reader in readers():
         with reopen() as stream:
             lines = islice(complete_lines(stream), OPENING_LINES)
             opening = filter(None, (parse(line).record for line in lines))
-            if identity := reader.identify(opening):
+            if identity := reader.identify(opening, file_name):
                 return reader, identity
     return None

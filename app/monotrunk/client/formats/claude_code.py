@@ -64,6 +64,7 @@ INJECTED_TEXT = re.compile(
     r"\s*<(command-|local-command-|ide_|bash-|system-reminder|task-notification|user-prompt-submit)"
 )
 SLASH_COMMAND = re.compile(r"<command-(?:name|args)>([^<]*)</command-")
+SESSION_FILE = re.compile(r"([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\.jsonl")
 INTERRUPTION = "[Request interrupted"
 
 
@@ -82,8 +83,8 @@ class ClaudeCode(Reader):
         return [Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude") / "projects"]
 
     @staticmethod
-    def identify(opening: Iterable[Record]) -> Identity | None:
-        started_at = None
+    def identify(opening: Iterable[Record], file_name: str) -> Identity | None:
+        started_at, found = None, None
         for record in opening:
             started_at = started_at or as_time(record.get("timestamp"))
             session = as_text(record.get("sessionId"))
@@ -92,9 +93,15 @@ class ClaudeCode(Reader):
             directory = as_text(record.get("cwd"))
             # A sub-agent's lines carry its parent's session id.
             if record.get("isSidechain") and (child := as_text(record.get("agentId"))):
-                return Identity(f"{session}:{child}", session, directory, started_at)
-            return Identity(session, None, directory, started_at)
-        return None
+                found = Identity(f"{session}:{child}", session, directory, started_at)
+            # A continuation opens with lines that still carry the id of the session it continues.
+            elif (named := SESSION_FILE.match(file_name)) and named[1] != session:
+                found = Identity(named[1], session, directory, started_at)
+            else:
+                found = Identity(session, None, directory, started_at)
+            if directory:
+                break
+        return found
 
     def read(self, record: Record) -> Reading:
         summary = self.summary

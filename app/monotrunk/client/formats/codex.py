@@ -73,7 +73,7 @@ class Codex(Reader):
         return [home / "sessions", home / "archived_sessions"]
 
     @staticmethod
-    def identify(opening: Iterable[Record]) -> Identity | None:
+    def identify(opening: Iterable[Record], file_name: str) -> Identity | None:
         records = iter(opening)
         first = next(records, {})
         if first.get("type") == "session_meta":
