@@ -67,6 +67,7 @@ def test_bodies_that_cannot_be_read(stranger, route):
         assert status == 400
         assert text.startswith("Failed to parse the request body as JSON: ")
     assert post(b"[]", JSON)[0] == 422
+    assert post(b"[" * 300 + b"]" * 300, JSON)[0] == 422
 
 
 @pytest.mark.parametrize(

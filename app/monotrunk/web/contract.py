@@ -95,6 +95,8 @@ def _check(validator: jsonschema_rs.Draft202012Validator, value: object) -> None
         field = ".".join(map(str, error.instance_path))
         fault = error.message[:256]
         raise SchemaViolation(f"{field}: {fault}" if field else fault) from None
+    except ValueError:  # The validator cannot describe a faulty value of over 255 levels.
+        raise SchemaViolation("a value nests too deeply") from None
 
 
 def _without_handler_checks(node: Any) -> Any:
