@@ -224,3 +224,11 @@ def test_the_namespace_guard_holds_in_review(review):
     assert refusal(review.create("/third-party", "a")) == (400, not_allowed("/third-party/a"))
     assert refusal(review.delete("/", "third-party")) == (400, not_allowed("/third-party"))
     assert refusal(review.create("/third-party/fixed", "a"))[0] == 409
+
+
+def test_a_branch_name_that_is_not_utf_8_is_refused_alone(trunk, git, import_path):
+    repository = local(git, {"a": "a"})
+    repository("branch", "caf\udce9")
+    pushed = repository.run("push", "--all", trunk.url(import_path), text=False)
+    assert b"a ref name must be UTF-8" in pushed.stderr
+    assert trunk.refs(import_path).keys() == {"HEAD", "refs/heads/main"}

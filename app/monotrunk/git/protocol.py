@@ -122,13 +122,15 @@ def _read_section(body: IO[bytes]) -> Iterator[str]:
     protocol = Protocol(body.read, len)
     try:
         while (line := protocol.read_pkt_line()) is not None:
-            yield line.removesuffix(b"\n").decode()
+            yield line.removesuffix(b"\n").decode(errors="surrogateescape")
     except (GitProtocolError, ValueError) as error:
-        raise ProtocolError("malformed pkt-line, or text that is not UTF-8") from error
+        raise ProtocolError("malformed pkt-line") from error
 
 
 def _section(lines: Iterable[str]) -> bytes:
-    return b"".join([*(pkt_line(f"{line}\n".encode()) for line in lines), FLUSH])
+    # A refusal has to name a ref in the client's own bytes, even if they are not UTF-8.
+    encoded = (f"{line}\n".encode(errors="surrogateescape") for line in lines)
+    return b"".join([*map(pkt_line, encoded), FLUSH])
 
 
 def _band(number: int, data: bytes) -> Iterator[bytes]:

@@ -19,6 +19,7 @@ from monotrunk.web.errors import ApiError
 BRANCH_PREFIX = "refs/heads/"
 
 _MAX_REF_BYTES = 1024
+_UNDECODED = re.compile("[\udc80-\udcff]")
 _GIT_COMPLAINT = re.compile(r"^(?:error|fatal): (.*)", re.MULTILINE)
 
 
@@ -57,7 +58,9 @@ class Push:
 
     def screen_names(self) -> None:
         for ref, _, _ in self.request.commands:
-            if len(ref.encode()) > _MAX_REF_BYTES or not is_ref_name(ref):
+            if _UNDECODED.search(ref):
+                self.refusals.setdefault(ref, "a ref name must be UTF-8")
+            elif len(ref.encode()) > _MAX_REF_BYTES or not is_ref_name(ref):
                 reason = f"not a valid ref name of at most {_MAX_REF_BYTES} bytes"
                 self.refusals.setdefault(ref, reason)
 
