@@ -116,6 +116,28 @@ def test_a_long_push_is_followed_with_one_commit(api, git, place, count):
     assert gained(parent) == expected
 
 
+def test_many_versions_of_a_wide_directory_are_followed_with_one_commit(trunk, git, place):
+    wide = {f"{number:0200}": "x" for number in range(2000)}  # A tree of 450 kB.
+    origin = publish(git, trunk, place, wide | {"dir1/a": "a"})
+    below, parent = clone(git, trunk, f"{place}/dir1"), clone(git, trunk, "/project", "--sparse")
+    grow(origin, 20)
+    origin("push")
+    assert gained(below) == gained(parent) == [f"Land 20 commits at {place}"]
+    assert trunk.tip(place) == origin.head()
+
+
+def test_a_directory_named_like_a_revision_gets_its_own_history(make_server, git, place):
+    api, origin = Api(make_server()), local(git, {"f": "f"})
+    tree = origin("rev-parse", "HEAD:")
+    names = [f"v1-3-g{origin.head()[:7]}", f"x-g{tree[:7]}", "a@{u}", "a^{tree}", "a~1"]
+    for text in "123":
+        origin.commit({f"{name}/notes": text for name in names}, f"Edit {text}")
+    origin("push", api.url(place), "main")
+    for name in names:
+        assert subjects(clone(git, api, f"{place}/{name}")) == ["Edit 1", "Edit 2", "Edit 3"]
+    api.server.admin("check")
+
+
 def test_a_tip_off_the_first_parent_chain_is_followed_with_one_commit(api, git, place):
     origin = publish(git, api, place, {"a": "a"})
     origin.commit({"b": "b"})

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 
 from monotrunk.git.incoming import Incoming
 from monotrunk.git.log import STAMP_BYTES, Position, RepositoryRemoved
@@ -22,6 +23,23 @@ async def lock_repository(transaction: Connection, repo_id: int) -> Position:
     if row is None:
         raise RepositoryRemoved
     return Position(row["head_seq"], row["head_stamp"])
+
+
+class TooCostly(Exception):
+    """Doing it this way would hold the writer for too long."""
+
+
+@dataclass
+class _TreeBudget:
+    bytes_left: int
+    counted: set[str] = field(default_factory=set)
+
+    def spend(self, tree: Tree) -> None:
+        if tree.oid not in self.counted:
+            self.counted.add(tree.oid)
+            self.bytes_left -= len(tree.stored.data)
+        if self.bytes_left < 0:
+            raise TooCostly
 
 
 class Batch(Reader):
@@ -44,6 +62,7 @@ class Batch(Reader):
         self._objects: dict[str, GitObject] = {}
         self._parsed: dict[str, Parsed] = {}
         self._incoming: list[Incoming] = []
+        self._budget: _TreeBudget | None = None
 
     async def read(self, oid: str) -> Parsed:
         if (found := self._parsed.get(oid)) is not None:
@@ -53,6 +72,12 @@ class Batch(Reader):
                 self._parsed[oid] = found
                 return found
         return await self.repository.read(oid)
+
+    async def tree(self, oid: str) -> Tree:
+        tree = await super().tree(oid)
+        if self._budget:
+            self._budget.spend(tree)
+        return tree
 
     def staged(self, oid: str) -> GitObject | None:
         return self._objects.get(oid)
@@ -67,6 +92,8 @@ class Batch(Reader):
         return self.add(GitObject.of(BLOB, content))
 
     def add_tree(self, tree: Tree) -> Tree:
+        if self._budget:
+            self._budget.spend(tree)
         self._parsed[self.add(tree.stored)] = tree
         return tree
 
@@ -114,6 +141,15 @@ class Batch(Reader):
             del self._incoming[incoming:]
             self.changed_refs, self.staged_bytes = refs, staged_bytes
             raise
+
+    @contextmanager
+    def tree_budget(self, max_bytes: int) -> Iterator[None]:
+        """Raises `TooCostly` once the distinct trees that the block reads and makes exceed this."""
+        self._budget = _TreeBudget(max_bytes)
+        try:
+            yield
+        finally:
+            self._budget = None
 
     async def append(self) -> None:
         """Writes the log entries and refs. The caller commits, and then calls `committed`.

@@ -2,7 +2,7 @@
 
 from monotrunk.git.objects import TREE, Commit
 from monotrunk.git.repository import Reader
-from monotrunk.git.workspace import Workspace
+from monotrunk.git.workspace import Workspace, directory_in
 
 
 async def first_parent_line(reader: Reader, old: str, new: str, limit: int) -> list[Commit] | None:
@@ -37,7 +37,7 @@ async def directory_history(workspace: Workspace, tip: str, directory: str) -> l
     """
     listing = await workspace.run("rev-list", "--first-parent", "--reverse", tip, "--", directory)
     changes = listing.decode().split()
-    trees = await workspace.describe([f"{commit}:{directory}" for commit in changes])
+    trees = await workspace.describe([directory_in(commit, directory) for commit in changes])
     tree_at = {
         commit: tree.oid
         for commit, tree in zip(changes, trees, strict=True)

@@ -94,7 +94,7 @@ class Workspace:
         return self.pack_directory / f"pack-{output.split()[1].decode()}.pack"
 
     async def describe(self, names: Sequence[str]) -> list[ObjectInfo | None]:
-        """Looks up names such as `<id>`, `<id>^{}` or `<id>:<path>`, reading no content."""
+        """Looks up names such as `<id>`, `<id>^{}` or a `directory_in`, reading no content."""
         output = await self.run("cat-file", "--batch-check", "--buffer", stdin=_lines(names))
         return [_object_info(line) for line in output.split(b"\n")[:-1]]
 
@@ -135,6 +135,12 @@ class Workspace:
             else:
                 await child.finish()
                 yield None
+
+
+def directory_in(commit: str, directory: str) -> str:
+    """Git's name for a directory, given relative to the commit's tree."""
+    # Without the final slash, Git takes a name such as `v1-3-gfdcff9b` for the object `fdcff9b`.
+    return f"{commit}:{directory}/" if directory else f"{commit}:"
 
 
 def _quoted(path: Path) -> str:

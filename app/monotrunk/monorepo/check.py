@@ -7,7 +7,7 @@ from monotrunk.git.log import MONOREPO_ID, START, PackVanished, RepositoryRemove
 from monotrunk.git.objects import TREE
 from monotrunk.git.process import GitFailed, Priority
 from monotrunk.git.repository import Repository
-from monotrunk.git.workspace import Workspace
+from monotrunk.git.workspace import Workspace, directory_in
 from monotrunk.monorepo import paths, tips
 from monotrunk.monorepo.errors import quoted
 from monotrunk.monorepo.service import Monorepo
@@ -99,7 +99,7 @@ async def _check_tips(workspace: Workspace, refs: Refs) -> list[str]:
     if paths.ROOT not in live:
         return ["there is no root tip"] if refs else []
     own = await workspace.describe([f"{oid}^{{tree}}" for oid in live.values()])
-    in_root = await workspace.describe([f"{live[paths.ROOT]}:{path[1:]}" for path in live])
+    in_root = await workspace.describe([directory_in(live[paths.ROOT], path[1:]) for path in live])
     return [
         f"the tip of {quoted(path)} is not that directory in the root tree"
         for path, tree, expected in zip(live, own, in_root, strict=True)

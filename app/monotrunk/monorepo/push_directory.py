@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from monotrunk.git import history
+from monotrunk.git.batch import TooCostly
 from monotrunk.git.incoming import Incoming, quarantine
 from monotrunk.git.objects import EMPTY_TREE_ID, Commit, Description
 from monotrunk.git.protocol import Command
@@ -18,8 +19,12 @@ from monotrunk.monorepo.service import Monorepo
 from monotrunk.monorepo.writer import AuditRow, WriteBatch
 from monotrunk.web.errors import ApiError
 
-# Commits times following tips. More than this would hold the writer for too long.
+_Step = tuple[Commit, Description]
+
+# Following commit by commit holds the writer for too long past either of these: commits times
+# following tips, and the size of the trees that it goes through.
 _MAX_FOLLOWING_COMMITS = 2000
+_MAX_FOLLOWING_BYTES = 8 * 1024 * 1024
 
 
 async def push_directory(monorepo: Monorepo, push: Push) -> None:
@@ -97,23 +102,36 @@ async def _land(
     await incoming.upload()
 
     async def apply(batch: WriteBatch) -> None:
-        root = await tips.root_tree(batch)
         if await batch.ref(path, tips.MAIN) != old:
             raise _non_fast_forward()
         if old is None:
+            root = await tips.root_tree(batch)
             await check_creatable(monorepo.layout, batch, root, path, push.caller)
         batch.add_incoming(incoming)
-        before = await trees.directory_id(batch, root, path)
-        versions = [before, *(commit.tree for commit, _ in one_by_one)]
-        followers = await tips.followers_of(batch, path, versions)
-        is_cheap = len(one_by_one) * len(followers) <= _MAX_FOLLOWING_COMMITS
-        for commit, description in one_by_one if is_cheap or len(one_by_one) == 1 else at_once:
-            root = await trees.graft(batch, root, path, commit.tree)
-            await tips.follow(batch, followers, root, (path, commit.oid), description)
+        if len(one_by_one) <= 1:
+            await _lead_followers(batch, path, one_by_one)
+        else:
+            try:
+                with batch.all_or_nothing(), batch.tree_budget(_MAX_FOLLOWING_BYTES):
+                    await _lead_followers(batch, path, one_by_one)
+            except TooCostly:
+                await _lead_followers(batch, path, at_once)
         await tips.move(batch, path, head.oid)
         batch.audit.append(AuditRow("push", push.caller.name, path, head.oid))
 
     await monorepo.write(apply, alone=bool(incoming.stored))
+
+
+async def _lead_followers(batch: WriteBatch, path: str, steps: list[_Step]) -> None:
+    """Takes the other tips through these states of the directory at `path`."""
+    root = await tips.root_tree(batch)
+    before = await trees.directory_id(batch, root, path)
+    followers = await tips.followers_of(batch, path, [before, *(each.tree for each, _ in steps)])
+    if len(steps) > 1 and len(steps) * len(followers) > _MAX_FOLLOWING_COMMITS:
+        raise TooCostly
+    for commit, description in steps:
+        root = await trees.graft(batch, root, path, commit.tree)
+        await tips.follow(batch, followers, root, (path, commit.oid), description)
 
 
 async def _propose(
