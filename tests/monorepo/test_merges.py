@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.monorepo.api import UNKNOWN_ID, at_once, ok, refusal
+from tests.monorepo.api import UNKNOWN_ID, Api, at_once, coded, ok, refusal
 from tests.monorepo.repositories import clone, local, propose, unique
 
 LINES = "".join(f"line {number}\n" for number in range(20))
@@ -66,6 +66,37 @@ def test_edits_of_one_line_conflict(review, repository, place):
     assert status == 409
     assert "file.txt" in text
     assert (review.tip(), review.change_list(second)["status"]) == (root, "Open")
+
+
+def test_a_conflict_between_a_file_and_a_directory_names_their_path(review, repository, place):
+    file = ok(review.create(place, "n", **NEW))["cl_link"]
+    directory = ok(review.create(f"{place}/n", "z", **NEW))["cl_link"]
+    ok(review.merge(file))
+    assert refusal(review.merge(directory)) == (409, f'merge conflict in "{place[1:]}/n"')
+
+
+def test_a_conflict_with_a_directory_that_was_split_names_it(review, git, place):
+    repository = local(git, {"d/x": "x", "d/y": "y"})
+    ok(review.merge(propose(repository, "main", remote=review.url(place))))
+    splitting, adding = clone(git, review, place), clone(git, review, place)
+    splitting.commit({"d/x": None, "d/y": None, "p/x": "x", "q/y": "y"})
+    adding.commit({"d/z": "z"})
+    ok(review.merge(propose(splitting, "split")))
+    assert refusal(review.merge(propose(adding, "add"))) == (409, 'merge conflict in "d"')
+
+
+def test_a_change_list_without_changes_needs_a_token_for_its_path(review, repository, place):
+    repository("commit", "--allow-empty", "--message", "Release approved")
+    link = propose(repository, "topic")
+    assert refusal(review.using("two-secret").merge(link))[0] == 403
+    ok(review.using("project-secret").merge(link))
+
+
+def test_no_file_can_block_a_nested_import_directory(make_server):
+    api = Api(make_server({"monorepo": {"import_dir": "/third-party/a/b"}}, form="review"))
+    created = api.create("/third-party", "a")
+    moved = api.move("/project", ".gitkeep", "/third-party", "a", is_directory=False)
+    assert coded(created) == coded(moved) == (400, "MONO_PATH_NOT_ALLOWED")
 
 
 def test_a_conflict_is_resolved_by_rebasing_and_pushing_again(review, repository, place):

@@ -1,6 +1,8 @@
 """Comparing and merging trees, by stock git."""
 
 import os
+from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from monotrunk.git.objects import ZERO_ID
@@ -59,12 +61,24 @@ async def patch(workspace: Workspace, old: str, new: str, change: FileChange) ->
 
 async def merge(workspace: Workspace, ours: str, theirs: str) -> str:
     """The tree of a three-way merge of two commits. Its new objects stay in the workspace."""
-    options = ("--write-tree", "--allow-unrelated-histories", "--name-only", "--no-messages", "-z")
+    options = ("--write-tree", "--allow-unrelated-histories", "--name-only", "-z")
     status, output = await workspace.attempt("merge-tree", *options, ours, theirs)
-    tree, *conflicts = output.split(b"\0")
+    tree, *report = output.split(b"\0")
     if status:
-        raise MergeConflict([path for path in conflicts if path])
+        # Git also names where it would set one side aside: the path, "~" and that side's commit.
+        aside = (f"~{ours}".encode(), f"~{theirs}".encode())
+        paths = (path for path in _conflicting_paths(report) if not path.endswith(aside))
+        raise MergeConflict(list(dict.fromkeys(paths)))
     return tree.decode()
+
+
+def _conflicting_paths(report: list[bytes]) -> Iterator[bytes]:
+    """From the messages: the list before them lacks conflicts between renamed directories."""
+    fields = iter(report[report.index(b"") + 1 :])
+    while (count := next(fields)).isdigit():
+        *paths, kind, _ = islice(fields, int(count) + 2)
+        if kind.startswith(b"CONFLICT"):
+            yield from paths
 
 
 def _entry(mode: str, oid: str) -> Entry | None:

@@ -70,7 +70,8 @@ class ChangeList:
     async def require_coverage(self, workspace: Workspace, caller: Caller) -> None:
         if not caller.covers(self.path):
             changes = await changed_files(workspace, self.old_side, self.head)
-            caller.require(*map(self.full_path, changes))
+            # One that changes no file would still put a commit on its path.
+            caller.require(*map(self.full_path, changes) if changes else [self.path])
 
 
 async def load(queries: Database | Connection, link: str) -> ChangeList:

@@ -29,7 +29,7 @@ async def create_entry(monorepo: Monorepo, request: ApiRequest) -> Response:
     sent, name, is_directory = body["path"] or paths.ROOT, body["name"], body["is_directory"]
     caller = await _admit(monorepo, request, "create", sent)
     path = paths.new_entry_path(sent, name, is_directory=is_directory)
-    monorepo.layout.guard_written(path)
+    monorepo.layout.guard_written(path, is_file=not is_directory)
     content, author = body.get("content"), body.get("author_username")
     if content is None and not is_directory:
         raise bad_request("content is required for file creation")
@@ -91,7 +91,7 @@ async def move_entry(monorepo: Monorepo, request: ApiRequest) -> Response:
         raise bad_request(f"cannot move {source} into its own subtree {to_path}")
     if await monorepo.import_serving(to_path):
         raise conflict("import dir does not support move entry")
-    monorepo.layout.guard_written(target)
+    monorepo.layout.guard_written(target, is_file=not is_directory)
     monorepo.layout.guard_removed(source)
     if from_path == to_path:
         message = f"rename {_kind(is_directory)} {from_name} to {to_name}"

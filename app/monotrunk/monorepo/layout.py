@@ -23,8 +23,9 @@ class Layout:
         holds_imports = path != paths.ROOT and paths.is_within(self.import_dir, path)
         return not (holds_imports or self.is_in_imports(path))
 
-    def guard_written(self, path: str) -> None:
-        if self.is_in_imports(path):
+    def guard_written(self, path: str, *, is_file: bool = False) -> None:
+        """A file above the import dir would block every mount, and could never be removed."""
+        if self.is_in_imports(path) or (is_file and not self.can_have_tip(path)):
             raise self.not_allowed(path)
 
     def guard_removed(self, path: str) -> None:

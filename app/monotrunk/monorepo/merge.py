@@ -97,7 +97,7 @@ async def _check_result(
     for change in await diff.changed_files(workspace, tip, tree):
         path = change_list.full_path(change)
         caller.require(path)
-        layout.guard_written(path)
+        layout.guard_written(path, is_file=True)
         if change.new:
             await trees.check_content(batch, paths.split(path)[1], change.new)
 
