@@ -1,5 +1,6 @@
 import os
 import pwd
+import shutil
 import signal
 import subprocess
 import sys
@@ -9,7 +10,7 @@ import pytest
 
 from monotrunk.errors import UserError
 from monotrunk.storage import postgres_binaries
-from monotrunk.storage.embedded import use_cluster
+from monotrunk.storage.embedded import Cluster, use_cluster
 from tests.support import wait_until
 from tests.support.postgres import run_sql
 
@@ -65,10 +66,65 @@ def test_a_crashed_cluster_comes_back_with_its_data(directory):
         assert run_sql(cluster.url(), "SELECT value FROM kept")[0][0] == 7
 
 
+def test_a_copy_of_a_running_cluster_is_a_cluster_of_its_own(directory):
+    copy = directory.with_name("copy")
+    with use_cluster(directory) as original:
+        run_sql(original.url(), "CHECKPOINT")
+        subprocess.run(["cp", "-a", directory, copy], check=True)
+        with use_cluster(copy) as cluster:
+            assert setting(cluster, "data_directory") == str(copy / "data")
+        assert setting(original, "data_directory") == str(directory / "data")
+
+
+@pytest.mark.parametrize("name", ["plain", "with space"])
+def test_a_cluster_that_was_moved_while_left_running_is_restarted(lab, name):
+    old = lab.new_directory() / name
+    new = old.with_name(f"{name}-moved")
+    old.mkdir(mode=0o711)
+    abandoned = Cluster(old)
+    abandoned.start()
+    run_sql(abandoned.url(), "CREATE TABLE kept AS SELECT 7 AS value")
+    old.rename(new)
+    with use_cluster(new) as cluster:
+        assert setting(cluster, "data_directory") == str(new / "data")
+        assert run_sql(cluster.url(), "SELECT value FROM kept")[0][0] == 7
+
+
+def test_a_cluster_comes_back_when_its_socket_is_cleaned_away(directory):
+    with use_cluster(directory) as cluster:
+        shutil.rmtree((directory / "sockets").resolve())
+        cluster.start()
+        assert setting(cluster, "fsync") == "on"
+        shutil.rmtree((directory / "sockets").resolve())
+    assert not postmaster_file(directory).exists()
+
+
+@pytest.mark.parametrize("command", [["sleep", "600"], ["true"]], ids=["reused", "zombie"])
+def test_a_process_id_that_is_no_longer_the_postmasters_stops_nothing(directory, command):
+    with use_cluster(directory):
+        _, *rest = postmaster_file(directory).read_text().splitlines(keepends=True)
+    owner = (directory / "data").stat().st_uid
+    with subprocess.Popen(command, user=owner, cwd="/") as other:
+        try:
+            postmaster_file(directory).write_text("".join([f"{other.pid}\n", *rest]))
+            os.chown(postmaster_file(directory), owner, -1)
+            with use_cluster(directory) as cluster:
+                assert setting(cluster, "fsync") == "on"
+            assert other.poll() in (None, 0)
+        finally:
+            other.kill()
+
+
 def test_a_cluster_of_another_major_version_is_refused(tmp_path):
     (tmp_path / "data").mkdir()
     (tmp_path / "data" / "PG_VERSION").write_text("99\n")
     with pytest.raises(UserError, match="PostgreSQL 99 cluster"), use_cluster(tmp_path):
+        pass
+
+
+@pytest.mark.parametrize("name", ["two\nlines", "caf\udce9"], ids=["newline", "latin-1"])
+def test_a_path_that_postgresql_cannot_record_is_refused(tmp_path, name):
+    with pytest.raises(UserError, match="one line of UTF-8"), use_cluster(tmp_path / name):
         pass
 
 

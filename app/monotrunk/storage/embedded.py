@@ -16,7 +16,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -25,6 +25,7 @@ from monotrunk.config.locations import make_data_dir
 from monotrunk.errors import UserError
 from monotrunk.storage.file_lock import open_lock
 from monotrunk.storage.postgres_binaries import find_binaries
+from monotrunk.storage.postmaster import PidFile
 
 log = logging.getLogger(__name__)
 
@@ -88,15 +89,18 @@ class Cluster:
         with open_lock(self._directory / "control.lock") as control, control.exclusive():
             deadline = time.monotonic() + _WAIT_SECONDS
             while self._is_listening() and time.monotonic() < deadline:
-                if self._postmaster_state() == "ready":
-                    return
+                if (postmaster := PidFile.read(self._data)).is_ready:
+                    if not postmaster.has_moved:
+                        return
+                    self.stop("immediate")
                 time.sleep(0.05)
+            self._clear_leftovers()
             settings = _SETTINGS | {"unix_socket_directories": self._sockets}
             options = shlex.join(f"--{name}={value}" for name, value in settings.items())
             self._run("pg_ctl", "start", f"--timeout={_WAIT_SECONDS}", "--options", options)
 
     def stop(self, mode: str = "fast") -> None:
-        if self._is_listening():
+        if self._is_listening() or PidFile.read(self._data).is_stranded(_SOCKET_NAME):
             self._run("pg_ctl", "stop", f"--timeout={_WAIT_SECONDS}", f"--mode={mode}")
 
     @contextmanager
@@ -125,6 +129,16 @@ class Cluster:
         shutil.rmtree(self._sockets, ignore_errors=True)
         (self._directory / "sockets").unlink(missing_ok=True)
 
+    def _clear_leftovers(self) -> None:
+        if PidFile.read(self._data).is_stranded(_SOCKET_NAME):
+            with suppress(UserError):  # It may have ended by itself. If not, the start fails.
+                self.stop("immediate")
+        PidFile.read(self._data).disown_other_process()
+        if not self._sockets.exists():
+            self._sockets.mkdir(mode=0o700)
+            self._hand_over(self._sockets)
+        (self._sockets / f"{_SOCKET_NAME}.lock").unlink(missing_ok=True)
+
     def _create(self) -> None:
         log.info("creating a private PostgreSQL cluster", extra={"directory": str(self._directory)})
         # Built aside, so that an interrupted initdb never looks like a cluster.
@@ -140,30 +154,28 @@ class Cluster:
     def _socket_directory(self) -> Path:
         """`sockets` in the cluster's directory, or a link there to one with a simpler path."""
         entry = self._directory / "sockets"
-        owner = self._data.stat().st_uid
-        # A temporary directory can vanish at a reboot, and someone else can then take its name.
-        if entry.is_symlink() and not (entry.is_dir() and entry.readlink().lstat().st_uid == owner):
-            entry.unlink()
+        data = self._data.stat()
+        # A copy of the cluster has the link too, and must not follow it to the original.
+        prefix = f"monotrunk-{data.st_dev}-{data.st_ino}-"
         if entry.is_symlink():
-            return entry.readlink()
+            target = entry.readlink()
+            # A temporary directory can vanish at a reboot, and someone else can then take its name.
+            is_intact = target.is_dir() and target.lstat().st_uid == data.st_uid
+            if is_intact and target.name.startswith(prefix):
+                return target
+            entry.unlink()
         if _USABLE_SOCKET_DIRECTORY.fullmatch(str(entry)):
             entry.mkdir(mode=0o700, exist_ok=True)
             return self._hand_over(entry)
         shutil.rmtree(entry, ignore_errors=True)
         # Not $TMPDIR, which may itself be long, or closed to PostgreSQL's account.
-        entry.symlink_to(tempfile.mkdtemp(prefix="monotrunk-", dir="/tmp"))
+        entry.symlink_to(tempfile.mkdtemp(prefix=prefix, dir="/tmp"))
         return self._hand_over(entry.readlink())
 
     def _is_listening(self) -> bool:
         # Unlike the pid in postmaster.pid, a socket cannot come to mean another process.
         with socket.socket(socket.AF_UNIX) as probe:
             return probe.connect_ex(str(self._sockets / _SOCKET_NAME)) == 0
-
-    def _postmaster_state(self) -> str:
-        try:
-            return (self._data / "postmaster.pid").read_text().rstrip().rpartition("\n")[2]
-        except FileNotFoundError:
-            return "stopped"
 
     def _hand_over(self, path: Path) -> Path:
         if self._account:
