@@ -4,6 +4,7 @@ description: |
   What `admin backup` writes. Every later release must be able to restore it.
 
   - `manifest.json`: a `BackupManifest`. It is written last, so without it a backup is unfinished.
+  - `manifest.sha256`: the manifest's hash, as `sha256sum` prints it.
   - `tables/<name>.zst`: a table in PostgreSQL's COPY text format, compressed with Zstandard.
   - `objects.jsonl`: one `BackupObject` on each line.
   - `objects/<key>`: that object's bytes.

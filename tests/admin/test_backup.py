@@ -1,5 +1,6 @@
 """Backup and restore. The chaos run adds a backup taken under load."""
 
+import asyncio
 import json
 import shutil
 import sys
@@ -8,6 +9,7 @@ from contextlib import closing
 
 import pytest
 
+from monotrunk.admin.archive import Archive
 from monotrunk.data_files import MIGRATIONS
 from tests.admin.contents import PAYLOAD, TRANSCRIPT, advertised, create_file, fill
 from tests.capture.stores import S3Objects, raw_key
@@ -100,7 +102,7 @@ def test_nothing_is_overwritten(filled, backup, empty):
     stranger = empty.data_dir / "objects" / "git" / "0" / "stranger.pack"
     stranger.parent.mkdir(parents=True)
     stranger.touch()
-    assert "not from this backup" in refusal(empty, "restore", directory)
+    assert "another installation's objects" in refusal(empty, "restore", directory)
 
 
 def test_a_damaged_backup_is_refused_and_a_sound_one_then_restores(filled, backup, empty, tmp_path):
@@ -110,7 +112,7 @@ def test_a_damaged_backup_is_refused_and_a_sound_one_then_restores(filled, backu
         [
             ("manifest.json", None, "not a finished backup"),
             ("manifest.json", json.dumps(manifest | {"format": 2}), "upgrade"),
-            ("manifest.json", json.dumps(manifest | {"schema_version": 9999}), "upgrade"),
+            ("manifest.json", json.dumps(manifest | {"sequences": {}}), "manifest.json is not as"),
             ("tables/git_ref.zst", "", "git_ref.zst is not as it was written"),
             (f"objects/{raw_key(contents.digest)}", "changed", "is not as it was written"),
         ]
@@ -120,6 +122,27 @@ def test_a_damaged_backup_is_refused_and_a_sound_one_then_restores(filled, backu
         assert message in refusal(empty, "restore", copy)
     assert empty.sql(TABLES) == []
     empty.admin("restore", directory)
+
+
+def test_a_backup_of_a_later_schema_is_refused(backup, empty, tmp_path):
+    archive = Archive(shutil.copytree(backup[0], tmp_path / "later"))
+    manifest = archive.read_manifest()
+    archive.manifest_file.unlink()
+    archive.checksum_file.unlink()
+    asyncio.run(archive.seal(manifest | {"schema_version": 9999}))
+    assert "upgrade" in refusal(empty, "restore", archive.directory)
+
+
+def test_a_restore_never_shares_the_store_that_was_backed_up(lab, backup, empty):
+    empty.admin("restore", backup[0])
+    same_store = {"object_storage": {"local": {"root_dir": str(empty.data_dir / "objects")}}}
+    drill = lab.server(capture_config() | same_store, start=False)
+    assert "another installation's objects" in refusal(drill, "restore", backup[0])
+
+
+def test_a_check_before_the_restore_neither_passes_nor_bars_it(backup, empty):
+    assert "installation is empty" in refusal(empty, "check")
+    empty.admin("restore", backup[0])
 
 
 def test_a_lost_object_is_reported_and_the_rest_is_saved(filled, tmp_path):
@@ -132,6 +155,23 @@ def test_a_lost_object_is_reported_and_the_rest_is_saved(filled, tmp_path):
         blob.write_bytes(TRANSCRIPT)
     assert finished.returncode == 1
     assert f"object {raw_key(contents.digest)} is missing" in finished.stdout
+    assert (tmp_path / "manifest.json").exists()
+
+
+def test_an_unreadable_object_is_named_and_the_rest_is_saved(filled, tmp_path):
+    server, contents = filled
+    key = raw_key(contents.digest)
+    blob = server.data_dir / "objects" / key
+    blob.unlink()
+    blob.symlink_to("/proc/self/mem")  # Its start gives EIO, as a bad sector does, even to root.
+    try:
+        checked = server.admin("check", check=False)
+        saved = server.admin("backup", tmp_path, check=False)
+    finally:
+        blob.unlink()
+        blob.write_bytes(TRANSCRIPT)
+    assert (checked.returncode, checked.stdout) == (1, f"blob {key} cannot be read\n")
+    assert (saved.returncode, f"object {key} cannot be read" in saved.stdout) == (1, True)
     assert (tmp_path / "manifest.json").exists()
 
 

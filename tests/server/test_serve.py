@@ -123,6 +123,30 @@ def test_each_request_logs_one_line_with_its_id_and_no_token(make_server):
     assert "s3cret" not in server.log
 
 
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root could enter")
+def test_root_is_kept_out_of_another_accounts_installation(make_server):
+    server = make_server()
+    os.chown(server.data_dir / "serve.lock", 1234, -1)
+    assert "sudo -u '#1234'" in server.admin("compact", check=False).stderr
+
+
+def test_a_host_that_is_no_name_is_refused(make_server):
+    refused = make_server(start=False).run("serve", "--host=é..x", check=False)
+    assert refused.stderr.startswith("Error: Cannot listen on é..x")
+
+
+@pytest.mark.parametrize(
+    ("region", "variables"), [("EU (Ireland)", {}), ("eu", {"AWS_PROFILE": "x"})]
+)
+def test_an_s3_client_that_cannot_be_made_gets_one_sentence(make_server, region, variables):
+    settings = s3_settings(f"http://127.0.0.1:{free_port()}", "bucket")
+    settings["s3"]["region"] = region
+    server = make_server({"object_storage": settings}, start=False)
+    server.environment |= variables
+    with pytest.raises(StartFailed, match=r"^Error: Cannot set up the S3 client .*\n$"):
+        server.start()
+
+
 def test_a_port_in_use_is_refused(make_server):
     server = make_server(start=False)
     with socket.create_server(("127.0.0.1", 0)) as taken:

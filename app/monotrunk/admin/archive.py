@@ -30,6 +30,7 @@ class Archive:
     def __init__(self, directory: Path) -> None:
         self.directory = directory
         self.manifest_file = directory / "manifest.json"
+        self.checksum_file = directory / "manifest.sha256"
         self.index_file = directory / "objects.jsonl"
 
     def table_file(self, name: str) -> Path:
@@ -45,10 +46,13 @@ class Archive:
 
     async def seal(self, manifest: BackupManifest) -> None:
         """Makes the backup whole: the manifest reaches the disk after everything it describes."""
+        text = orjson.dumps(manifest, option=orjson.OPT_INDENT_2)
+        async with new_file(self.checksum_file) as file:
+            file.write(_checksum_line(text))
         for directory, _, _ in os.walk(self.directory):
             flush_to_disk(Path(directory))
         async with new_file(self.manifest_file) as file:
-            file.write(orjson.dumps(manifest, option=orjson.OPT_INDENT_2))
+            file.write(text)
         flush_to_disk(self.directory)
         flush_to_disk(self.directory.parent)
 
@@ -56,10 +60,12 @@ class Archive:
         """The manifest, once the tables and the index of objects are known to match it."""
         if not self.manifest_file.exists():
             raise UserError(f"{self.directory} is not a finished backup: it has no manifest.json.")
-        document = _parse(self.manifest_file, self.manifest_file.read_bytes())
+        text = self.manifest_file.read_bytes()
+        document = _parse(self.manifest_file, text)
         if document.get("format") != FORMAT:
             raise UserError("The backup is in a format that this release lacks; upgrade monotrunk.")
-        if not _validator("BackupManifest").is_valid(document):
+        is_unchanged = self.checksum_file.read_bytes() == _checksum_line(text)
+        if not (is_unchanged and _validator("BackupManifest").is_valid(document)):
             raise Damaged(self.manifest_file)
         manifest: BackupManifest = document
         expected = {self.table_file(table["name"]): table["sha256"] for table in manifest["tables"]}
@@ -98,6 +104,10 @@ def disk_faults(path: Path) -> Iterator[None]:
 def sha256_of(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _checksum_line(manifest: bytes) -> bytes:
+    return f"{hashlib.sha256(manifest).hexdigest()}  manifest.json\n".encode()
 
 
 def _parse(file: Path, text: bytes) -> Any:

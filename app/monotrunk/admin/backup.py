@@ -12,14 +12,21 @@ from importlib.metadata import version
 import orjson
 
 from monotrunk.admin.archive import FORMAT, Archive, disk_faults, new_file, sha256_of
-from monotrunk.admin.inventory import Advance, StoredObject, blob_pages, for_each, packs
+from monotrunk.admin.inventory import (
+    Advance,
+    StoredObject,
+    blob_pages,
+    for_each,
+    packs,
+    require_tables,
+)
 from monotrunk.admin.lease import hold_objects
 from monotrunk.capture.hashing import Measured
 from monotrunk.compression import zstd
 from monotrunk.errors import UserError
 from monotrunk.storage.database import MAINTENANCE_SECONDS, Connection, outages
 from monotrunk.storage.migrations import migration_files
-from monotrunk.storage.objects import ObjectMissing, ObjectStore
+from monotrunk.storage.objects import ObjectMissing, ObjectStore, ObjectUnreadable
 from monotrunk.storage.resources import Resources
 from monotrunk_models.backup import BackupObject, BackupTable
 
@@ -37,8 +44,7 @@ class BackupResult:
 
 async def back_up(resources: Resources, archive: Archive, advance: Advance) -> BackupResult:
     database = resources.database
-    if not await database.fetch("admin/table_list"):
-        raise UserError("This installation is empty; check --config and --data-dir.")
+    await require_tables(database)
     archive.create()
     async with hold_objects(database):
         created_at = datetime.now(UTC)
@@ -115,6 +121,9 @@ async def _copy_objects(
                     advance(len(chunk))
         except ObjectMissing:
             faults.append(f"object {stored.key} is missing")
+            return
+        except ObjectUnreadable:
+            faults.append(f"object {stored.key} cannot be read")
             return
         if content.size != stored.size or stored.digest not in (None, content.digest):
             faults.append(f"object {stored.key} is corrupt")

@@ -5,7 +5,7 @@ from monotrunk.admin.lease import hold_objects
 from monotrunk.capture.hashing import Measured
 from monotrunk.monorepo import check as git_check
 from monotrunk.monorepo.service import open_monorepo
-from monotrunk.storage.objects import ObjectMissing
+from monotrunk.storage.objects import ObjectMissing, ObjectUnreadable
 from monotrunk.storage.resources import Resources
 
 
@@ -21,6 +21,8 @@ async def find_faults(resources: Resources, advance: Advance) -> list[str]:
                     advance(len(chunk))
         except ObjectMissing:
             faults.append(f"blob {blob.key} is missing")
+        except ObjectUnreadable:
+            faults.append(f"blob {blob.key} cannot be read")
         else:
             if (content.digest, content.size) != (blob.digest, blob.size):
                 faults.append(f"blob {blob.key} is corrupt")

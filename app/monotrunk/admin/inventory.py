@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from typing import NamedTuple, TypeVar
 
 from monotrunk.capture.tenant import stored_at
+from monotrunk.errors import UserError
 from monotrunk.storage.database import Connection, Database
 
 Item = TypeVar("Item")
@@ -18,6 +19,12 @@ class StoredObject(NamedTuple):
     key: str
     size: int
     digest: str | None  # Packs have none; Git checks them itself.
+
+
+async def require_tables(database: Database) -> None:
+    """A command that made them would find nothing wrong, and would bar a restore."""
+    if not await database.fetch("admin/table_list"):
+        raise UserError("This installation is empty; check --config and --data-dir.")
 
 
 async def blob_pages(queries: Database | Connection) -> AsyncIterator[list[StoredObject]]:

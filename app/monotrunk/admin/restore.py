@@ -4,7 +4,7 @@ Until that commits the installation is still empty, so an interrupted restore is
 """
 
 from collections.abc import AsyncIterator
-from io import BufferedIOBase
+from io import BufferedIOBase, BytesIO
 
 from monotrunk.admin.archive import Archive, Damaged
 from monotrunk.admin.inventory import Advance, for_each
@@ -19,6 +19,8 @@ from monotrunk_models.backup import BackupManifest, BackupObject
 
 _READ_BYTES = 1024 * 1024
 _PREFIXES = ("agent/", "git/")
+# Tells the leftovers of an interrupted restore from the store that the backup was taken of.
+_UNFINISHED = "restore/unfinished"
 
 
 async def restore(resources: Resources, archive: Archive, advance: Advance) -> BackupManifest:
@@ -27,6 +29,7 @@ async def restore(resources: Resources, archive: Archive, advance: Advance) -> B
         raise UserError("The backup is newer than this monotrunk; upgrade monotrunk.")
     await _require_no_tables(resources.database)
     await _require_no_other_objects(resources.objects, archive)
+    await resources.objects.put(_UNFINISHED, _chunks(BytesIO(), advance))
 
     async def upload(entry: BackupObject) -> None:
         await resources.objects.put(entry["key"], _verified(archive, entry, advance))
@@ -39,6 +42,8 @@ async def restore(resources: Resources, archive: Archive, advance: Advance) -> B
         await _load_tables(transaction, archive, manifest, advance)
         await apply_migrations(transaction)
         await transaction.execute("admin/table_analyze_all", seconds=MAINTENANCE_SECONDS)
+        # Before the commit, so that no installation in use ever has it.
+        await resources.objects.delete(_UNFINISHED)
     return manifest
 
 
@@ -52,11 +57,12 @@ async def _require_no_tables(queries: Database | Connection) -> None:
 
 async def _require_no_other_objects(store: ObjectStore, archive: Archive) -> None:
     """Two installations in one store would delete each other's objects."""
+    is_resumed = bool([key async for key in store.keys(_UNFINISHED)])
     for prefix in _PREFIXES:
         async for key in store.keys(prefix):
-            if not archive.object_file(key).is_file():
+            if not (is_resumed and archive.object_file(key).is_file()):
                 raise UserError(
-                    "The object store holds objects that are not from this backup; "
+                    "The object store holds another installation's objects; "
                     "restore into an empty bucket or directory."
                 )
 

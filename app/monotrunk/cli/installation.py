@@ -2,7 +2,6 @@
 
 import functools
 import os
-import signal
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -45,14 +44,21 @@ class Installation:
         """Runs an admin command's work on the open stores, whether or not the server is up."""
         import asyncio
 
+        from monotrunk.admin.inventory import require_tables
         from monotrunk.server.logs import configure_logging
+        from monotrunk.server.signals import stop_signals
+        from monotrunk.storage.migrations import migrate
         from monotrunk.storage.resources import open_resources
 
         async def on_resources() -> Result:
             # Unwinds as for Ctrl-C, so that a cluster started for this command stops with it.
             if task := asyncio.current_task():
-                task.get_loop().add_signal_handler(signal.SIGTERM, task.cancel)
-            async with open_resources(self.load(), migrated=migrated) as resources:
+                for number in stop_signals():
+                    task.get_loop().add_signal_handler(number, task.cancel)
+            async with open_resources(self.load()) as resources:
+                if migrated:
+                    await require_tables(resources.database)
+                    await migrate(resources.database)
                 return await work(resources)
 
         configure_logging("warning")

@@ -11,6 +11,7 @@ from monotrunk.git.workspace import Workspace, directory_in
 from monotrunk.monorepo import paths, tips
 from monotrunk.monorepo.errors import quoted
 from monotrunk.monorepo.service import Monorepo
+from monotrunk.storage.objects import ObjectUnreadable
 
 Refs = Mapping[tuple[str, str], str]  # By scope and name.
 
@@ -70,6 +71,8 @@ async def _fetch(
         await workspace.run("index-pack", str(pack))
     except PackVanished:
         return f"pack {name} is missing"
+    except ObjectUnreadable:
+        return f"pack {name} cannot be read"
     except GitFailed:
         return f"pack {name} is corrupt"
     return None

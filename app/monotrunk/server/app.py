@@ -12,6 +12,7 @@ from monotrunk.monorepo import api as monorepo_api
 from monotrunk.monorepo.service import open_monorepo
 from monotrunk.monorepo.startup import prepare
 from monotrunk.server import health, swagger_ui
+from monotrunk.storage.migrations import migrate
 from monotrunk.storage.resources import open_resources
 from monotrunk.web.contract import load_contract
 from monotrunk.web.router import Router
@@ -35,6 +36,7 @@ def deployment_traits(config: Config) -> frozenset[str]:
 async def open_app(config: Config) -> AsyncIterator[Router]:
     async with AsyncExitStack() as stack:
         resources = await stack.enter_async_context(open_resources(config))
+        await migrate(resources.database)
         apis = [health.build_api(resources), swagger_ui.build_api()]
 
         monorepo = await stack.enter_async_context(

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from monotrunk.config import Config
-from monotrunk.config.locations import make_data_dir
+from monotrunk.config.locations import SERVE_LOCK, make_data_dir
 from monotrunk.errors import UserError
 from monotrunk.server.logs import configure_logging
 from monotrunk.server.signals import on_stop_signal
@@ -48,7 +48,7 @@ def _abandon_start() -> None:
 @contextmanager
 def _sole_server(data_dir: Path) -> Iterator[None]:
     make_data_dir(data_dir)
-    with open_lock(data_dir / "serve.lock") as lock:
+    with open_lock(data_dir / SERVE_LOCK) as lock:
         if not lock.try_exclusive():
             raise UserError(
                 f"Another `monotrunk serve` is using {data_dir}: stop it, "
@@ -63,9 +63,11 @@ def _listen(host: str, port: int) -> socket.socket:
         return socket.create_server((host, port), family=family, backlog=_BACKLOG)
     except OSError as error:
         cause = (error.strerror or "").partition(" (while")[0]
-        raise UserError(
-            f"Cannot listen on {host} port {port} ({cause}): choose another --host or --port."
-        ) from None
+    except TypeError:  # What `bind` raises for a name that IDNA cannot encode.
+        cause = "not a host name"
+    raise UserError(
+        f"Cannot listen on {host} port {port} ({cause}): choose another --host or --port."
+    )
 
 
 def _url(listener: socket.socket) -> str:

@@ -5,11 +5,10 @@ from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass, replace
 
 from monotrunk.config import Config
-from monotrunk.config.locations import make_data_dir
+from monotrunk.config.locations import make_data_dir, require_own_data_dir
 from monotrunk.errors import Unavailable, UserError
 from monotrunk.storage.database import Database, open_database
 from monotrunk.storage.embedded import use_cluster
-from monotrunk.storage.migrations import migrate
 from monotrunk.storage.objects import ObjectStore, open_object_store
 
 
@@ -24,6 +23,7 @@ class Resources:
 def provide_database(config: Config) -> Iterator[Config]:
     """`config` with a `db_url`: its own, or that of the private cluster, kept running meanwhile."""
     make_data_dir(config.base_dir)
+    require_own_data_dir(config.base_dir)
     if config.database.db_url:
         yield config
         return
@@ -32,8 +32,8 @@ def provide_database(config: Config) -> Iterator[Config]:
 
 
 @asynccontextmanager
-async def open_resources(config: Config, *, migrated: bool = True) -> AsyncIterator[Resources]:
-    """Opens both stores and checks that they answer. A restore passes `migrated=False`."""
+async def open_resources(config: Config) -> AsyncIterator[Resources]:
+    """Opens both stores and checks that they answer. The database is not yet migrated."""
     with provide_database(config) as config:
         settings = config.database
         assert settings.db_url
@@ -46,6 +46,4 @@ async def open_resources(config: Config, *, migrated: bool = True) -> AsyncItera
                 await objects.ping()
             except Unavailable as error:
                 raise UserError(f"Cannot start: {error}; check [object_storage].") from error
-            if migrated:
-                await migrate(database)
             yield Resources(config, database, objects)

@@ -5,9 +5,9 @@ from contextlib import asynccontextmanager
 
 from monotrunk.config import Config
 from monotrunk.storage.objects.local import LocalStore
-from monotrunk.storage.objects.store import ObjectMissing, ObjectStore
+from monotrunk.storage.objects.store import ObjectMissing, ObjectStore, ObjectUnreadable
 
-__all__ = ["LocalStore", "ObjectMissing", "ObjectStore", "open_object_store"]
+__all__ = ["LocalStore", "ObjectMissing", "ObjectStore", "ObjectUnreadable", "open_object_store"]
 
 
 @asynccontextmanager

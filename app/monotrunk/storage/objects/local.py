@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from monotrunk.errors import Unavailable
-from monotrunk.storage.objects.store import READ_SIZE, ObjectMissing, regroup
+from monotrunk.storage.objects.store import READ_SIZE, ObjectMissing, ObjectUnreadable, regroup
 
 _INCOMING = ".incoming"
 
@@ -35,7 +35,7 @@ class LocalStore:
 
     @asynccontextmanager
     async def open(self, key: str) -> AsyncIterator[AsyncIterator[bytes]]:
-        with _disk_faults(), _must_exist(key):
+        with _read_faults(), _must_exist(key):
             file = self._path(key).open("rb")
         with file:
             async with aclosing(_read(file)) as chunks:
@@ -110,6 +110,16 @@ def _disk_faults() -> Iterator[None]:
 
 
 @contextmanager
+def _read_faults() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno in (errno.EACCES, errno.EIO):
+            raise ObjectUnreadable("an object's file cannot be read") from error
+        raise Unavailable("the object store's directory cannot be used") from error
+
+
+@contextmanager
 def _must_exist(key: str) -> Iterator[None]:
     try:
         yield
@@ -119,7 +129,7 @@ def _must_exist(key: str) -> Iterator[None]:
 
 async def _read(file: BinaryIO) -> AsyncGenerator[bytes, None]:
     while True:
-        with _disk_faults():
+        with _read_faults():
             chunk = await asyncio.to_thread(file.read, READ_SIZE)
         if not chunk:
             return

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Iterator
-from contextlib import aclosing, asynccontextmanager, contextmanager, suppress
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager, contextmanager, suppress
 from typing import TYPE_CHECKING
 
 import aiohttp
@@ -17,7 +17,7 @@ from botocore.exceptions import (
 )
 
 from monotrunk.config import ObjectStorageConfig
-from monotrunk.errors import Unavailable
+from monotrunk.errors import Unavailable, UserError
 from monotrunk.storage.objects.store import READ_SIZE, ObjectMissing, regroup
 
 if TYPE_CHECKING:
@@ -57,15 +57,23 @@ async def open_s3_store(settings: ObjectStorageConfig) -> AsyncIterator["S3Store
         response_checksum_validation="when_required",
         s3={"addressing_style": "path" if settings.storage_type == "s3compatible" else "auto"},
     )
-    async with get_session().create_client(
+    client = get_session().create_client(
         "s3",
         region_name=s3.region or None,
         endpoint_url=s3.endpoint_url or None,
         aws_access_key_id=s3.access_key_id or None,
         aws_secret_access_key=s3.secret_access_key or None,
         config=options,
-    ) as client:
-        yield S3Store(client, s3.bucket)
+    )
+    async with AsyncExitStack() as stack:
+        try:
+            store = S3Store(await stack.enter_async_context(client), s3.bucket)
+        except BotoCoreError as error:
+            raise UserError(
+                f"Cannot set up the S3 client ({type(error).__name__}); "
+                "check [object_storage.s3] and the AWS_* environment variables."
+            ) from None
+        yield store
 
 
 class S3Store:

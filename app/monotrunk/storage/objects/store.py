@@ -4,11 +4,17 @@ from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator
 from contextlib import AbstractAsyncContextManager
 from typing import Protocol
 
+from monotrunk.errors import Unavailable
+
 READ_SIZE = 1024 * 1024
 
 
 class ObjectMissing(Exception):
     """No object has this key."""
+
+
+class ObjectUnreadable(Unavailable):
+    """The disk refuses to give this one object. Others may be sound."""
 
 
 class ObjectStore(Protocol):
