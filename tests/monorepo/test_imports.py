@@ -232,3 +232,12 @@ def test_a_branch_name_that_is_not_utf_8_is_refused_alone(trunk, git, import_pat
     pushed = repository.run("push", "--all", trunk.url(import_path), text=False)
     assert b"a ref name must be UTF-8" in pushed.stderr
     assert trunk.refs(import_path).keys() == {"HEAD", "refs/heads/main"}
+
+
+def test_hundreds_of_tags_go_in_one_push(trunk, git, import_path):
+    repository = publish(git, trunk, import_path, {"a": "a"})
+    tags = [f"refs/tags/v{number}" for number in range(300)]
+    repository("push", "origin", *(f"main:{tag}" for tag in tags))
+    repository("push", "origin", *(f":{tag}" for tag in tags[1:]))
+    assert trunk.refs(import_path).keys() == {"HEAD", "refs/heads/main", tags[0]}
+    assert [tag["name"] for tag in trunk.tags(import_path)["items"]] == ["v0"]

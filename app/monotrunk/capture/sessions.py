@@ -99,7 +99,7 @@ async def search_sessions(tenant: Tenant, request: ApiRequest) -> SessionSummary
         page.rows_to_fetch,
     )
     async with tenant.database.transaction() as transaction:
-        await transaction.execute("capture/planner_use_values")
+        await transaction.execute("storage/planner_use_values")
         if "file" in query or "op" in query:
             file = as_prefix(query.get("file", ""))
             rows = await transaction.fetch(

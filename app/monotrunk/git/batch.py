@@ -16,6 +16,8 @@ from monotrunk.storage.database import Connection
 
 RefKey = tuple[str, str]  # Scope and name.
 
+_FEW_DELETIONS = 100
+
 
 async def lock_repository(transaction: Connection, repo_id: int) -> Position:
     """Makes this transaction the repository's one writer, and returns the log's head."""
@@ -151,6 +153,11 @@ class Batch(Reader):
         finally:
             self._budget = None
 
+    async def prepare_to_delete(self, rows: int) -> None:
+        """A plan cached while a table was tiny would go through all of it for each of many rows."""
+        if rows > _FEW_DELETIONS:
+            await self.transaction.execute("storage/planner_use_values")
+
     async def append(self) -> None:
         """Writes the log entries and refs. The caller commits, and then calls `committed`.
 
@@ -164,6 +171,7 @@ class Batch(Reader):
         pack = write_pack(self._objects.values(), self._splices())
         stamps = [secrets.token_bytes(STAMP_BYTES) for _ in range(len(uploaded) + 1)]
         refs = self.changed_refs
+        await self.prepare_to_delete(sum(ref is None for ref in refs.values()))
         await self.transaction.execute(
             "git/log_append",
             self.repository.id,

@@ -71,6 +71,7 @@ async def delete(batch: Batch, scope: str, names: Sequence[str]) -> int:
     """Returns how many of them there were."""
     if not names:
         return 0
+    await batch.prepare_to_delete(len(names))
     rows = await batch.transaction.fetch("monorepo/tag_delete", batch.repository.id, scope, names)
     for row in rows:
         batch.set_ref(scope, REF_PREFIX + row["name"], None)
