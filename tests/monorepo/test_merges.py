@@ -92,6 +92,26 @@ def test_a_change_list_without_changes_needs_a_token_for_its_path(review, reposi
     ok(review.using("project-secret").merge(link))
 
 
+def test_a_merge_names_the_one_file_among_many_that_fsck_would_reject(review, repository):
+    # Each side is sound. Together they give a submodule a path that looks like an option.
+    base = '[submodule "a"]\n' + "#\n" * 9
+    repository.commit({"modules": base})
+    ok(review.merge(propose(repository, "base")))
+    repository("fetch")
+    repository("reset", "--hard", "origin/main")
+    start = repository.head()
+    repository.commit({"modules": base + "path = -x\n"})
+    edited = propose(repository, "edit")
+    repository("reset", "--hard", start)
+    attributes = {f"{number}/.gitattributes": f"*.{number} text\n" for number in range(9)}
+    repository.commit(attributes | {"modules": None, "5/.gitmodules": base})
+    renamed = propose(repository, "rename")
+
+    ok(review.merge(edited))
+    text = 'git fsck would reject this content of ".gitmodules"'
+    assert refusal(review.merge(renamed)) == (400, text)
+
+
 def test_no_file_can_block_a_nested_import_directory(make_server):
     api = Api(make_server({"monorepo": {"import_dir": "/third-party/a/b"}}, form="review"))
     created = api.create("/third-party", "a")

@@ -126,6 +126,17 @@ def test_many_versions_of_a_wide_directory_are_followed_with_one_commit(trunk, g
     assert trunk.tip(place) == origin.head()
 
 
+def test_a_message_too_long_to_copy_to_every_tip_keeps_its_subject(trunk, git, place):
+    origin = publish(git, trunk, place, {"dir/a": "a"})
+    below = clone(git, trunk, f"{place}/dir")
+    (origin.path / "dir" / "a").write_text("b")
+    origin("commit", "--all", "--file=-", input="Bump all\n\n" + "a package\n" * 200_000)
+    origin("push")
+    below("pull", "--ff-only")
+    assert below("log", "-1", "--format=%B") == f"Bump all\n\nMono-Source: {place}@{origin.head()}"
+    assert trunk.tip(place) == origin.head()
+
+
 def test_a_directory_named_like_a_revision_gets_its_own_history(make_server, git, place):
     api, origin = Api(make_server()), local(git, {"f": "f"})
     tree = origin("rev-parse", "HEAD:")

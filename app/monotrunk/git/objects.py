@@ -84,6 +84,9 @@ class Description:
     def subject(self) -> str:
         return self.message.strip().partition(b"\n")[0].decode(errors="replace")
 
+    def without_body(self) -> Self:
+        return replace(self, message=self.message.strip().partition(b"\n")[0][:1000] + b"\n")
+
     def with_trailer(self, trailer: str) -> Self:
         text = self.message.rstrip() + b"\n"
         # Git reads only the last paragraph as trailers, so join one that is already there.

@@ -20,6 +20,9 @@ fsync = none
 # Larger blobs are streamed and never tried as deltas, which bounds a child's memory.
 bigFileThreshold = 32m
 quotePath = false
+[merge]
+# Finding renames is quadratic, and a merge holds the writer. Git's own limit is 7000.
+renameLimit = 1000
 [pack]
 windowMemory = 256m
 writeReverseIndex = true

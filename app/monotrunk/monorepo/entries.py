@@ -46,7 +46,7 @@ async def create_entry(monorepo: Monorepo, request: ApiRequest) -> Response:
             entry = trees.new_directory(batch)
         else:
             entry = Entry(FILE_MODE, batch.add_blob(content.encode()))
-            await trees.check_content(batch, name, entry)
+            await trees.check_content(batch, (name, entry))
         description = Description.now(message, author, body.get("author_email"))
         root = trees.put(batch, parent, name, entry)
         commit, _, link = await draft.commit(Change(root, description, [parent.deepest]))
@@ -109,7 +109,7 @@ async def move_entry(monorepo: Monorepo, request: ApiRequest) -> Response:
         )
         _require_free(new, to_name, to_path)
         await draft.work_in(posixpath.commonpath([from_path, to_path]), target)
-        await trees.check_content(batch, to_name, entry)
+        await trees.check_content(batch, (to_name, entry))
         # Added first, so that the source's parent gets a filler only if it really ends up empty.
         root = trees.put(batch, new, to_name, entry)
         root = trees.remove(batch, await trees.descend(batch, root, from_path), from_name)

@@ -94,12 +94,14 @@ async def _check_result(
     tree: str,
 ) -> None:
     """Checks what really changes, which a rename on the trunk can move away from the proposal."""
+    written = []
     for change in await diff.changed_files(workspace, tip, tree):
         path = change_list.full_path(change)
         caller.require(path)
         layout.guard_written(path, is_file=True)
         if change.new:
-            await trees.check_content(batch, paths.split(path)[1], change.new)
+            written.append((paths.split(path)[1], change.new))
+    await trees.check_content(batch, *written)
 
 
 async def _describe(batch: WriteBatch, change_list: ChangeList) -> Description:

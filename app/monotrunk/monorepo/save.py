@@ -73,7 +73,7 @@ async def _replace(batch: Batch, root: Tree, path: str, body: SaveFileRequest) -
     if expected is not None and expected.lower() != old.oid:
         raise conflict(f"file changed: {body['path']} is now {old.oid}")
     new = Entry(old.mode, batch.add_blob(body["content"].encode()))
-    await trees.check_content(batch, name, new)
+    await trees.check_content(batch, (name, new))
     return trees.put(batch, parent, name, new), new.oid
 
 

@@ -4,7 +4,7 @@ Two things hold after every write: each tip's tree is its directory in the root 
 tip descends from what it was before. A tip whose directory has gone is kept as a tombstone.
 """
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 from monotrunk.git.batch import Batch
@@ -16,6 +16,8 @@ from monotrunk.storage.database import Database
 
 MAIN = "refs/heads/main"
 TOMBSTONE = "tombstone"
+
+_MAX_COPIED_MESSAGE_BYTES = 4 * 1024 * 1024
 
 
 async def committed(database: Database, path: str) -> str | None:
@@ -66,12 +68,14 @@ async def changed_below(batch: Batch, path: str, versions: Sequence[str | None])
 
 async def follow(
     batch: Batch,
-    followers: Iterable[str],
+    followers: Collection[str],
     root: Tree,
     source: tuple[str, str],
     description: Description,
 ) -> None:
     """Brings tips in line with `root`, after the commit at `source` (a path and an id)."""
+    if len(followers) * len(description.message) > _MAX_COPIED_MESSAGE_BYTES:
+        description = description.without_body()
     description = description.with_trailer("Mono-Source: {}@{}".format(*source))
     for path in followers:
         tip, tree = await batch.ref(path, MAIN), await trees.directory_id(batch, root, path)

@@ -1,6 +1,7 @@
 """Finding and changing entries by path. Trees are immutable: a change gives a new root."""
 
 import secrets
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -89,18 +90,22 @@ def new_directory(batch: Batch) -> Entry:
     return directory_entry(batch.add_tree(_placeholder(batch)).oid)
 
 
-async def check_content(batch: Batch, name: str, file: Entry) -> None:
+async def check_content(batch: Batch, *files: tuple[str, Entry]) -> None:
     """Refuses a `.gitmodules` or `.gitattributes` that Git would. Git itself is the judge."""
-    if not has_checked_content(name):
+    checked = [(name, file) for name, file in dict.fromkeys(files) if has_checked_content(name)]
+    if not checked:
         return
-    probe = [EMPTY_TREE.with_entry(name.encode(), file).stored]
-    if blob := batch.staged(file.oid):
-        probe.append(blob)
+    probe = [EMPTY_TREE.with_entry(name.encode(), file).stored for name, file in checked]
+    probe += filter(None, map(batch.staged, {file.oid for _, file in checked}))
     async with batch.repository.workspace(batch.head, Priority.WRITER) as workspace:
-        try:
+        with suppress(GitFailed):
             await workspace.index_pack(write_pack(probe), strict=True)
-        except GitFailed:
-            raise bad_request(f"git fsck would reject this content of {quoted(name)}") from None
+            return
+    # One process judges them all, so the file to name is found by halving.
+    if half := len(checked) // 2:
+        await check_content(batch, *checked[:half])
+        await check_content(batch, *checked[half:])
+    raise bad_request(f"git fsck would reject this content of {quoted(checked[0][0])}")
 
 
 def _placeholder(batch: Batch) -> Tree:
