@@ -75,7 +75,8 @@ def test_the_tour_runs_as_written_on_the_wheel(installed):
 
 def test_the_dependencies_are_exactly_what_the_source_imports():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    declared = {canonicalize_name(Requirement(each).name) for each in project["dependencies"]}
+    needed = map(Requirement, project["dependencies"])
+    declared = {canonicalize_name(r.name) for r in needed if not r.marker or r.marker.evaluate()}
     modules = set()
     for file in (ROOT / "app").rglob("*.py"):
         for node in ast.walk(ast.parse(file.read_text())):
@@ -84,6 +85,7 @@ def test_the_dependencies_are_exactly_what_the_source_imports():
                 modules |= {name.partition(".")[0] for name in names}
     providers = packages_distributions()
     modules -= {*sys.stdlib_module_names, "monotrunk", "monotrunk_models"}
+    modules.discard("backports" if sys.version_info >= (3, 14) else "compression")  # Not run here.
     imported = {canonicalize_name(providers[module][0]) for module in modules}
     imported = {name for name in imported if not name.startswith("types-")}
     # These come with aiobotocore and uvicorn[standard], which choose their versions.
