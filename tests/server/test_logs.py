@@ -2,8 +2,9 @@ import json
 import logging
 
 import pytest
+from aiohttp import ClientConnectionResetError
 
-from monotrunk.server.logs import JsonFormatter, TerminalFormatter
+from monotrunk.server.logs import JsonFormatter, TerminalFormatter, log_loop_error
 
 
 def record(error=None, **fields):
@@ -30,3 +31,11 @@ def test_fields_cannot_forge_a_line_or_drive_the_terminal():
     line = JsonFormatter().format(record(path=hostile))
     assert line.isprintable()
     assert json.loads(line)["path"] == hostile
+
+
+@pytest.mark.parametrize(
+    ("error", "level"), [(ClientConnectionResetError(), "WARNING"), (KeyError(), "ERROR")]
+)
+def test_an_abandoned_task_is_an_error_unless_its_peer_went_away(caplog, error, level):
+    log_loop_error(None, {"exception": error})
+    assert [record.levelname for record in caplog.records] == [level]

@@ -30,7 +30,13 @@ def configure_logging(level: str) -> None:
 
 def log_loop_error(_: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
     """Replaces asyncio's handler, which writes the exception's message into the line."""
-    logging.getLogger("asyncio").error("unhandled error", exc_info=context.get("exception"))
+    log, error = logging.getLogger("asyncio"), context.get("exception")
+    # aiohttp sends a body in a task of its own, and abandons that task if the S3 server goes away.
+    # The request that it belongs to fails or retries by itself.
+    if isinstance(error, ConnectionResetError):
+        log.warning("a peer closed its connection", exc_info=error)
+    else:
+        log.error("unhandled error", exc_info=error)
 
 
 class JsonFormatter(logging.Formatter):
