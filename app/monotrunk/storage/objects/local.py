@@ -35,7 +35,7 @@ class LocalStore:
 
     @asynccontextmanager
     async def open(self, key: str) -> AsyncIterator[AsyncIterator[bytes]]:
-        with _read_faults(), _must_exist(key):
+        with _disk_faults(reading_object=True), _must_exist(key):
             file = self._path(key).open("rb")
         with file:
             async with aclosing(_read(file)) as chunks:
@@ -100,22 +100,14 @@ class LocalStore:
 
 
 @contextmanager
-def _disk_faults() -> Iterator[None]:
+def _disk_faults(*, reading_object: bool = False) -> Iterator[None]:
     try:
         yield
     except OSError as error:
+        if reading_object and error.errno in (errno.EACCES, errno.EIO):
+            raise ObjectUnreadable("an object's file cannot be read") from error
         if error.errno in (errno.ENOSPC, errno.EDQUOT):
             raise Unavailable("the object store's disk is full") from error
-        raise Unavailable("the object store's directory cannot be used") from error
-
-
-@contextmanager
-def _read_faults() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        if error.errno in (errno.EACCES, errno.EIO):
-            raise ObjectUnreadable("an object's file cannot be read") from error
         raise Unavailable("the object store's directory cannot be used") from error
 
 
@@ -129,7 +121,7 @@ def _must_exist(key: str) -> Iterator[None]:
 
 async def _read(file: BinaryIO) -> AsyncGenerator[bytes, None]:
     while True:
-        with _read_faults():
+        with _disk_faults(reading_object=True):
             chunk = await asyncio.to_thread(file.read, READ_SIZE)
         if not chunk:
             return
