@@ -14,6 +14,7 @@ from tests.monorepo.locks import writes_held
 from tests.monorepo.repositories import blob_id, clone, local, publish, refused_push, unique
 from tests.monorepo.wire import MAIN, NO_ID, pack_of, post_service, push_body
 from tests.support import PUSH_TOKEN
+from tests.support.memory import with_capped_memory
 
 MAX_PUSH_BYTES = 300_000
 
@@ -25,7 +26,7 @@ def api(make_server):
         "git": {"max_push_bytes": MAX_PUSH_BYTES, "max_processes": 2},
         "monorepo": {"max_queued_writes": 4},
     }
-    return Api(make_server(config))
+    return Api(with_capped_memory(make_server(config)))
 
 
 @contextmanager

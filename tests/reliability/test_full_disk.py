@@ -12,6 +12,7 @@ import pytest
 from tests.admin.contents import create_file
 from tests.capture.support import Producer, capture_config, event, ok
 from tests.support import wait_until
+from tests.support.memory import with_capped_memory
 
 # The mount is private to the command, and ends with it.
 ON_A_SMALL_DISK = [
@@ -28,7 +29,7 @@ def server(lab):
         if not shutil.which("unshare") or subprocess.run([*prefix, "true"]).returncode:
             pytest.skip("this machine does not allow a private mount")
         server.command = (*prefix, *server.command)
-        yield server.start()
+        yield with_capped_memory(server.start())
 
 
 def fill(path):

@@ -1,7 +1,6 @@
 """Input just past each limit, and far past it, against a server whose memory is capped."""
 
 import random
-import resource
 import zlib
 
 import pytest
@@ -11,18 +10,16 @@ from tests.capture.support import Producer, capture_config, event, ok
 from tests.reliability.leftovers import wait_for_no_leftovers
 from tests.reliability.raw_http import RECEIVE_PACK, begin_post, push_request, status_of
 from tests.support import PUSH_TOKEN
+from tests.support.memory import with_capped_memory
 
 MIB = 1024 * 1024
 AS_PUSH = {"content-type": RECEIVE_PACK}
-MEMORY_CAP = 400 * MIB
 MAX_PUSH_BYTES = 4 * MIB
 NO_ID = "0" * 40
 
 
 @pytest.fixture(scope="module")
 def capped(make_server):
-    if not hasattr(resource, "prlimit"):
-        pytest.skip("capping another process's memory needs Linux")
     server = make_server(
         capture_config()
         | {
@@ -31,8 +28,7 @@ def capped(make_server):
             "monorepo": {"anonymous_writes_per_minute": 1},
         }
     )
-    resource.prlimit(server.process.pid, resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
-    return server
+    return with_capped_memory(server)
 
 
 @pytest.fixture
