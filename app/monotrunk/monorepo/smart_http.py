@@ -1,6 +1,5 @@
 """Git's three HTTP endpoints, for any directory and any ImportRepo."""
 
-import zlib
 from collections.abc import AsyncIterator
 from contextlib import suppress
 
@@ -15,17 +14,17 @@ from monotrunk.git.repository import Repository, Snapshot
 from monotrunk.monorepo import paths, tips, trees
 from monotrunk.monorepo.access import Caller
 from monotrunk.monorepo.errors import bad_request, not_found, quoted
+from monotrunk.monorepo.git_bodies import inflated
 from monotrunk.monorepo.push_directory import check_creatable, push_directory
 from monotrunk.monorepo.push_import import push_import
 from monotrunk.monorepo.pushes import Push
 from monotrunk.monorepo.service import Monorepo
-from monotrunk.web.errors import ApiError, BodyTooLarge
+from monotrunk.web.errors import ApiError
 from monotrunk.web.request import ApiRequest
 from monotrunk.web.responses import Stream
 from monotrunk.web.router import plain_error
 
 _MAX_FETCH_REQUEST_BYTES = 32 * 1024 * 1024
-_INFLATE_BYTES = 1024 * 1024
 _PUSH_TYPE = "application/x-git-receive-pack-request"
 _NO_CACHE = {"cache-control": "no-cache, max-age=0, must-revalidate"}
 _NO_REFS = Snapshot([], tips.MAIN, START)
@@ -63,7 +62,7 @@ async def advertise(monorepo: Monorepo, request: ApiRequest) -> Response:
 async def upload_pack(monorepo: Monorepo, request: ApiRequest) -> Response:
     media_type = "application/x-git-upload-pack-result"
     path, caller = _repository_path(request), monorepo.access.reader(request)
-    body = b"".join([each async for each in _inflated(request, _MAX_FETCH_REQUEST_BYTES)])
+    body = b"".join([each async for each in inflated(request, _MAX_FETCH_REQUEST_BYTES)])
     repository, snapshot = await _open(monorepo, path, caller)
     is_v2 = _is_v2(request)
     if is_v2 and (refs := protocol.list_refs(body, snapshot)) is not None:
@@ -109,7 +108,7 @@ async def receive_pack(monorepo: Monorepo, request: ApiRequest) -> Response:
         monorepo.git.resources.scratch.directory() as directory,
         (directory / "body").open("w+b") as body,
     ):
-        await write_chunks(body, _inflated(request, monorepo.config.git.max_push_bytes))
+        await write_chunks(body, inflated(request, monorepo.config.git.max_push_bytes))
         body.seek(0)
         push = Push(path, caller, protocol.read_push_request(body), body, body.tell())
         # Before a large push, Git sends an empty one to learn whether it needs credentials.
@@ -172,22 +171,3 @@ async def _v0_refs(repository: Repository, snapshot: Snapshot) -> bytes:
         workspace.set_refs(snapshot.ids, snapshot.default_branch)
         refs = await workspace.run("upload-pack", "--stateless-rpc", "--advertise-refs", ".")
     return protocol.service_header("git-upload-pack") + refs
-
-
-async def _inflated(request: ApiRequest, limit: int) -> AsyncIterator[bytes]:
-    """The body, with `limit` applied both as sent and as inflated."""
-    is_gzip = request.headers.get("content-encoding", "").lower() in ("gzip", "x-gzip")
-    inflater, size = zlib.decompressobj(wbits=31), 0
-    async for chunk in request.chunks(limit):
-        if not is_gzip:
-            yield chunk
-            continue
-        try:
-            while not inflater.eof and (piece := inflater.decompress(chunk, _INFLATE_BYTES)):
-                size += len(piece)
-                if size > limit:
-                    raise BodyTooLarge(limit)
-                yield piece
-                chunk = inflater.unconsumed_tail
-        except zlib.error:
-            raise bad_request("the request body is not valid gzip") from None
