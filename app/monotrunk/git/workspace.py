@@ -9,6 +9,7 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from pathlib import Path
 from typing import IO, NamedTuple
 
+from monotrunk.git.fsck import RELAXED_CHECKS
 from monotrunk.git.objects import TYPE_NUMBERS, GitObject
 from monotrunk.git.process import Child, Git, Priority
 
@@ -34,8 +35,6 @@ allowAnySHA1InWant = true
 
 _ALTERNATES = "GIT_ALTERNATE_OBJECT_DIRECTORIES"
 
-# Harmless faults of old histories. `-c fsck.*` would not reach index-pack.
-RELAXED_CHECKS = ("zeroPaddedFilemode", "badTimezone", "missingSpaceBeforeDate")
 _STRICT = "--strict=" + ",".join(f"{check}=ignore" for check in RELAXED_CHECKS)
 
 

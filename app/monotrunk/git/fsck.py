@@ -1,0 +1,4 @@
+"""Which of Git's checks a pushed object has to pass."""
+
+# Harmless faults of old histories. `-c fsck.*` would not reach index-pack.
+RELAXED_CHECKS = ("zeroPaddedFilemode", "badTimezone", "missingSpaceBeforeDate")
