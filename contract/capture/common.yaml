@@ -89,7 +89,7 @@ components:
           schema: {$ref: "../schemas/capture.yaml#/$defs/CaptureError"}
           example: {error: {code: internal_error, message: Internal server error}}
     CaptureUnavailable:
-      description: The database or the object store cannot be reached. Send the same request again.
+      description: Storage cannot be reached, or the server is too busy. Send the same request again.
       headers:
         Retry-After: {required: true, schema: {type: integer, minimum: 0}}
       content:

@@ -122,7 +122,7 @@ components:
             err_message: 'Internal server error'
     MonorepoUnavailable:
       description: >-
-        Storage is unreachable or the write queue is full. Try again; a write whose commit was cut
+        Storage is unreachable or the server is too busy. Try again; a write whose commit was cut
         off may have landed.
       headers:
         x-request-id: {$ref: "#/components/headers/MonorepoRequestId"}
@@ -133,4 +133,4 @@ components:
           example:
             req_result: false
             data: null
-            err_message: 'Internal server error'
+            err_message: 'Service unavailable'

@@ -37,13 +37,21 @@ $defs:
         exclusiveMinimum: 0
         maximum: 86400
         default: 60
-        description: A request body that sends no byte for this long is answered with 408.
+        description: >-
+          How long a client may stay silent, take over its headers, pause in a body or leave
+          an answer unread.
       shutdown_timeout_seconds:
         type: integer
         minimum: 1
         maximum: 86400
         default: 60
         description: How long a stopping server waits for requests in flight.
+      max_connections:
+        type: integer
+        minimum: 1
+        maximum: 100000
+        default: 2048
+        description: Connections that one worker keeps open, if its limit on open files allows.
 
   MonorepoConfig:
     type: object

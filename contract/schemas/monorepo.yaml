@@ -9,7 +9,7 @@ $defs:
   ErrorEnvelope:
     description: >-
       A refusal. Where `err_message` opens with `MONO_PATH_*:` or `IMPORT_REPO_*:`, that code is
-      stable and a client may branch on it. Any 5xx says only `Internal server error`.
+      stable and a client may branch on it. A 500 says only `Internal server error`.
     type: object
     required: [req_result, data, err_message]
     properties:

@@ -60,3 +60,31 @@ def test_help_loads_none_of_the_heavy_libraries():
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "monotrunk.cli.serve" in loaded
     assert not {"asyncpg", "httpx", "jsonschema", "rich", "uvicorn", "yaml"}.intersection(loaded)
+
+
+TOKEN = '[git]\npush_auth = "token"\n[[git.push_tokens]]\nname = "a"\ntoken = "b"\n'
+INGEST = '[[agent_capture.ingest_tokens]]\nname = "c"\ntoken = "d"\n'
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ("", "is empty, which gives the Review form"),
+        ("\ufeff# Nothing yet\r\n", "is empty, which gives the Review form"),
+        ('[log]\nlevel = "info"', "sets no git.push_auth, which gives the Review form"),
+        (TOKEN + "paths = []", "git.push_tokens[0] has paths = [], which covers everything"),
+        (TOKEN + INGEST + "paths = []", "ingest_tokens[0] has paths = [], which covers everything"),
+        (TOKEN + INGEST, None),
+        ('[monorepo]\npush_policy = "review"', None),
+    ],
+)
+def test_settings_that_open_more_than_they_seem_to_are_named(tmp_path, text, warning):
+    (tmp_path / "config.toml").write_text(text)
+    warnings = load_config(tmp_path / "config.toml", tmp_path).warnings
+    assert [warning in each for each in warnings] == ([True] if warning else [])
+
+
+def test_validate_warns_of_an_empty_file(monotrunk, tmp_path):
+    (tmp_path / "empty.toml").touch()
+    finished = monotrunk("config", "validate", "--config", "empty.toml")
+    assert (finished.returncode, "gives the Review form" in finished.stderr) == (0, True)

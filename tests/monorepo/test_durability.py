@@ -117,7 +117,7 @@ def test_a_database_outage_is_a_passing_fault(git):
         ok(api.create("/project", "before"))
         lab.postgres.stop("immediate")
         for response in (api.get("/tree"), api.create("/project", "during"), api.tag("/", "v1")):
-            assert refusal(response) == (503, "Internal server error")
+            assert refusal(response) == (503, "Service unavailable")
         assert api.info_refs("/project").status_code == 503
         assert refusal(api.remove_import("/third-party/a")) == (500, "Internal server error")
 

@@ -137,9 +137,9 @@ def test_a_bad_query_names_the_key(stranger, query, key):
 @pytest.mark.parametrize(
     ("method", "route", "allowed"),
     [
-        ("POST", "/tags/list", {"GET"}),
+        ("POST", "/tags/list", {"GET", "HEAD"}),
         ("GET", "/tags", {"POST"}),
-        ("PUT", "/tags/v1", {"GET", "DELETE"}),
+        ("PUT", "/tags/v1", {"GET", "HEAD", "DELETE"}),
         ("GET", "/create-entry", {"POST"}),
         ("DELETE", "/import-repo/remove", {"POST"}),
     ],

@@ -92,7 +92,7 @@ def test_a_full_write_queue_turns_the_rest_away(api, git, place, import_path):
         writes = [line.join(api.create, place, "0")]
         writes += [line.threads.submit(api.create, place, str(n)) for n in range(1, 12)]
         turned_away = next(as_completed(writes)).result()
-        assert refusal(turned_away) == (503, "Internal server error")
+        assert refusal(turned_away) == (503, "Service unavailable")
         assert "retry-after" in turned_away.headers
         assert refusal(api.remove_import(import_path)) == (500, "Internal server error")
         assert "project" in api.names("/")

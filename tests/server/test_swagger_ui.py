@@ -1,11 +1,15 @@
+import json
 import os
 import re
 import shutil
 import subprocess
+from urllib.parse import urljoin
 
 import pytest
 
 from tests.support.environment import clean_environment
+
+PROXIED = "https://proxy.invalid/mono"
 
 
 @pytest.fixture(scope="module")
@@ -13,20 +17,50 @@ def server(make_server):
     return make_server()
 
 
-def test_the_page_and_all_it_loads_come_from_this_server(server):
+@pytest.mark.parametrize("path", ["/swagger-ui", "/swagger-ui/"])
+def test_all_that_the_page_loads_comes_from_this_server_under_any_sub_path(server, path):
     client = server.client()
-    page = client.get("/swagger-ui")
+    page = client.get(path)
     assert "default-src 'self'" in page.headers["content-security-policy"]
     addresses = re.findall(r'(?:src|href)="([^"]*)"', page.text)
     assert len(addresses) == 4
     for address in addresses:
-        assert address.startswith("/swagger-ui/")
-        assert client.get(address).status_code == 200
+        followed = urljoin(PROXIED + path, address)
+        assert followed.startswith(f"{PROXIED}/swagger-ui/")
+        assert client.get(followed.removeprefix(PROXIED)).status_code == 200
 
 
 def test_the_bare_address_leads_to_the_page(server):
     response = server.client().get("/")
-    assert (response.status_code, response.headers["location"]) == (307, "/swagger-ui")
+    assert response.status_code == 307
+    assert urljoin(f"{PROXIED}/", response.headers["location"]) == f"{PROXIED}/swagger-ui"
+
+
+@pytest.mark.parametrize(
+    ("prefix", "servers", "location"),
+    [
+        ("/a/mono/", [{"url": "/a/mono"}], "/a/mono/swagger-ui"),
+        ("//elsewhere.invalid", None, "./swagger-ui"),
+        ("/\\elsewhere.invalid", None, "./swagger-ui"),
+        ("", None, "./swagger-ui"),
+    ],
+)
+def test_a_proxy_may_name_its_sub_path_but_no_other_host(server, prefix, servers, location):
+    client = server.client(headers={"x-forwarded-prefix": prefix})
+    assert client.get("/api/openapi.json").json().get("servers") == servers
+    assert client.get("/").headers["location"] == location
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="node is not on PATH")
+def test_trying_it_out_stays_under_the_sub_path(server):
+    browser = f"""
+        const document = {{ currentScript: {{ src: "{PROXIED}/swagger-ui/start.js" }} }};
+        const fetch = async (from) => ({{ json: () => ({{ from }}) }});
+        const SwaggerUIBundle = (options) => console.log(JSON.stringify(options.spec));
+    """
+    script = browser + server.client().get("/swagger-ui/start.js").text
+    shown = json.loads(subprocess.check_output(["node", "-e", script]))
+    assert shown == {"from": f"{PROXIED}/api/openapi.json", "servers": [{"url": PROXIED}]}
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not on PATH")

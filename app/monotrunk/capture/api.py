@@ -44,7 +44,8 @@ def build_api(service: CaptureService) -> Api:
         "listCheckpoints": as_json(checkpoints.list_checkpoints),
         "getTranscript": partial(downloads.get_transcript, tenant),
     }
-    return Api(handlers, render_error)
+    # Every handler authenticates before it reads or makes a body.
+    return Api(handlers, render_error, has_token=lambda _: True)
 
 
 async def _get_discovery(tenant: Tenant, request: ApiRequest) -> CaptureDiscovery:

@@ -25,9 +25,10 @@ async def get_blob(tenant: Tenant, request: ApiRequest) -> Response:
     response = await _stream(tenant, request, blobs)
     if response is None:
         raise NotFound
-    await tenant.database.execute(
-        "capture/audit_insert", *tenant.scope, session["id"], caller.name, "blob.read"
-    )
+    if request.method != "HEAD":
+        await tenant.database.execute(
+            "capture/audit_insert", *tenant.scope, session["id"], caller.name, "blob.read"
+        )
     return response
 
 
@@ -37,9 +38,10 @@ async def get_transcript(tenant: Tenant, request: ApiRequest) -> Response:
     response = await _stream(tenant, request, await _transcript(tenant, session, checkpoint_id))
     if response is None:
         raise MissingRaw
-    await tenant.database.execute(
-        "capture/audit_insert", *tenant.scope, session["id"], caller.name, "transcript.read"
-    )
+    if request.method != "HEAD":
+        await tenant.database.execute(
+            "capture/audit_insert", *tenant.scope, session["id"], caller.name, "transcript.read"
+        )
     return response
 
 

@@ -11,7 +11,7 @@ from typing import Any, get_args, get_origin
 from monotrunk.config import mega2
 from monotrunk.config.locations import default_data_dir
 from monotrunk.config.model import Config
-from monotrunk.config.rules import rule_faults, rule_warnings
+from monotrunk.config.rules import empty_scope_warnings, rule_faults, rule_warnings
 from monotrunk.config.schema import Table, config_schema, schema_faults, with_defaults
 from monotrunk.config.substitution import Placeholders, apply_environment
 from monotrunk.errors import UserError
@@ -39,9 +39,18 @@ def load_config(file: Path, data_dir: Path | None = None) -> Config:
     except tomllib.TOMLDecodeError as error:
         raise UserError(f"{file} is not valid TOML: {error}.") from None
     try:
-        return parse_config(document, data_dir, os.environ, file.absolute().parent)
+        config = parse_config(document, data_dir, os.environ, file.absolute().parent)
     except ConfigError as error:
         raise ConfigError(error.faults, str(file)) from None
+    is_chosen = "push_policy" in document.get("monorepo", {}) or config.git.push_tokens
+    if config.monorepo.push_policy == "review" and not is_chosen:
+        warning = (
+            f"{file} {'sets no git.push_auth' if document else 'is empty'}, which gives the Review "
+            "form: anyone may read and propose changes, and there is no capture. "
+            "Set git.push_auth, or monorepo.push_policy = 'review' if that is meant"
+        )
+        return dataclasses.replace(config, warnings=(warning, *config.warnings))
+    return config
 
 
 def parse_config(
@@ -58,7 +67,7 @@ def parse_config(
 
     base_dir = _base_dir(document, data_dir, relative_to)
     placeholders = Placeholders(base_dir, relative_to)
-    document = placeholders.expand(with_defaults(document, config_schema()))
+    written, document = document, placeholders.expand(with_defaults(document, config_schema()))
     faults += placeholders.faults.values()
     shape_faults = list(schema_faults(document))
     faults += (fault for location, fault in shape_faults if location not in placeholders.faults)
@@ -72,7 +81,7 @@ def parse_config(
     if faults:
         raise ConfigError(faults)
 
-    warnings = list(rule_warnings(config))
+    warnings = [*rule_warnings(config), *empty_scope_warnings(written)]
     if ignored:
         warnings.append(f"ignoring settings for features monotrunk lacks: {', '.join(ignored)}")
     return dataclasses.replace(config, warnings=tuple(warnings))

@@ -17,6 +17,7 @@ class LogConfig:
 class ServerConfig:
     body_timeout_seconds: float
     shutdown_timeout_seconds: int
+    max_connections: int
 
 
 @dataclass(frozen=True)

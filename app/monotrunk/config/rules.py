@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 import httpx
 
 from monotrunk.config.model import Config, IngestToken, PushToken
+from monotrunk.config.schema import Table
 
 # Finalizing a blob copies it in one request, and S3 copies no more than this.
 _MAX_S3_COPY_BYTES = 5 * 1024**3
@@ -25,6 +26,17 @@ def rule_warnings(config: Config) -> Iterator[str]:
                 f"webhook target {target.id!r} will receive nothing: "
                 "its agent_tenants and agent_repo_paths are empty"
             )
+
+
+def empty_scope_warnings(written: Table) -> Iterator[str]:
+    """Needs the settings as written: once defaults are in, no `paths` looks like `paths = []`."""
+    for section, key in (("git", "push_tokens"), ("agent_capture", "ingest_tokens")):
+        for index, token in enumerate(written.get(section, {}).get(key, ())):
+            if token.get("paths") == []:
+                yield (
+                    f"{section}.{key}[{index}] has paths = [], which covers everything, not "
+                    "nothing; list its paths, or leave the key out if that is meant"
+                )
 
 
 def _monorepo(config: Config) -> Iterator[str]:

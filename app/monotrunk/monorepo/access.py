@@ -47,6 +47,9 @@ class Access:
         self._allowance = float(self._per_minute)
         self._refilled = time.monotonic()
 
+    def has_token(self, request: Request) -> bool:
+        return self._identify(request) is not None
+
     def reader(self, request: Request) -> Caller:
         token = self._identify(request)
         if self._reads_need_token and not token:

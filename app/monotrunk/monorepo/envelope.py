@@ -23,7 +23,7 @@ def success(data: object) -> Response:
 def render_error(error: ApiError) -> Response:
     if isinstance(error, PlainRejection):
         return plain_error(error)
-    message = "Internal server error" if error.status >= 500 else error.message
+    message = "Internal server error" if error.status == 500 else error.message
     return json_response({"req_result": False, "data": None, "err_message": message}, error.status)
 
 

@@ -14,7 +14,7 @@ from monotrunk.git.repository import Repository, Snapshot
 from monotrunk.monorepo import paths, tips, trees
 from monotrunk.monorepo.access import Caller
 from monotrunk.monorepo.errors import bad_request, not_found, quoted
-from monotrunk.monorepo.git_bodies import inflated
+from monotrunk.monorepo.git_bodies import inflated, read_fetch_request
 from monotrunk.monorepo.push_directory import check_creatable, push_directory
 from monotrunk.monorepo.push_import import push_import
 from monotrunk.monorepo.pushes import Push
@@ -24,7 +24,6 @@ from monotrunk.web.request import ApiRequest
 from monotrunk.web.responses import Stream
 from monotrunk.web.router import plain_error
 
-_MAX_FETCH_REQUEST_BYTES = 32 * 1024 * 1024
 _PUSH_TYPE = "application/x-git-receive-pack-request"
 _NO_CACHE = {"cache-control": "no-cache, max-age=0, must-revalidate"}
 _NO_REFS = Snapshot([], tips.MAIN, START)
@@ -62,15 +61,19 @@ async def advertise(monorepo: Monorepo, request: ApiRequest) -> Response:
 async def upload_pack(monorepo: Monorepo, request: ApiRequest) -> Response:
     media_type = "application/x-git-upload-pack-result"
     path, caller = _repository_path(request), monorepo.access.reader(request)
-    body = b"".join([each async for each in inflated(request, _MAX_FETCH_REQUEST_BYTES)])
+    body, is_clone = await read_fetch_request(request)
     repository, snapshot = await _open(monorepo, path, caller)
     is_v2 = _is_v2(request)
-    if is_v2 and (refs := protocol.list_refs(body, snapshot)) is not None:
+    if (
+        is_v2
+        and isinstance(body, bytes)
+        and (refs := protocol.list_refs(body, snapshot)) is not None
+    ):
         return Response(refs, 200, _NO_CACHE, media_type)
     workspace = await request.resources.enter_async_context(repository.workspace(snapshot.head))
     workspace.set_refs(snapshot.ids, snapshot.default_branch)
     # Only for a clone: with bitmaps, git would walk all that a fetching client has since them.
-    if b"have " not in body and (bitmaps := bitmap_directory(repository)):
+    if is_clone and (bitmaps := bitmap_directory(repository)):
         workspace.borrow_first(bitmaps)
     environment = {"GIT_PROTOCOL": "version=2"} if is_v2 else {}
     child = await request.resources.enter_async_context(

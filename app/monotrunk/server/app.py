@@ -14,6 +14,7 @@ from monotrunk.monorepo.startup import prepare
 from monotrunk.server import health, swagger_ui
 from monotrunk.storage.migrations import migrate
 from monotrunk.storage.resources import open_resources
+from monotrunk.web.budget import BodyBudget
 from monotrunk.web.contract import load_contract
 from monotrunk.web.router import Router
 
@@ -54,7 +55,8 @@ async def open_app(config: Config) -> AsyncIterator[Router]:
             apis.append(capture_api.build_api(capture))
 
         contract = load_contract(deployment_traits(config))
-        yield Router(contract, apis, config.server.body_timeout_seconds)
+        budget = BodyBudget(config.base_dir, config.agent_capture.max_batch_bytes)
+        yield Router(contract, apis, config.server.body_timeout_seconds, budget)
 
 
 @asynccontextmanager

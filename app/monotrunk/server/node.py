@@ -10,6 +10,7 @@ from pathlib import Path
 from monotrunk.config import Config
 from monotrunk.config.locations import SERVE_LOCK, make_data_dir
 from monotrunk.errors import UserError
+from monotrunk.git.version import require_recent_git
 from monotrunk.server.logs import configure_logging
 from monotrunk.server.signals import on_stop_signal
 from monotrunk.server.supervisor import Supervisor
@@ -29,6 +30,7 @@ def run_node(
     configure_logging(config.log.level)
     for warning in config.warnings:
         log.warning(warning)
+    require_recent_git()
     on_stop_signal(_abandon_start)
     with (
         suppress(KeyboardInterrupt),

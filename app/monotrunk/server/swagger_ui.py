@@ -9,27 +9,31 @@ from starlette.responses import FileResponse, RedirectResponse, Response
 from monotrunk.web.request import ApiRequest
 from monotrunk.web.router import Api, Route
 
+# Every address is relative, so that the page works under whatever sub-path a proxy gives it.
 _PAGE = """\
 <!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>monotrunk API</title>
-<link rel="icon" href="/swagger-ui/favicon-32x32.png">
-<link rel="stylesheet" href="/swagger-ui/swagger-ui.css">
+<link rel="icon" href="{assets}favicon-32x32.png">
+<link rel="stylesheet" href="{assets}swagger-ui.css">
 <div id="api"></div>
-<script src="/swagger-ui/swagger-ui-bundle.js"></script>
-<script src="/swagger-ui/start.js"></script>
+<script src="{assets}swagger-ui-bundle.js"></script>
+<script src="{assets}start.js"></script>
 </html>
 """
 _START = """\
-SwaggerUIBundle({
-  url: "/api/openapi.json",
-  dom_id: "#api",
-  deepLinking: true,
-  tryItOutEnabled: true,
-  validatorUrl: null,
-});
+const root = new URL("..", document.currentScript.src).href;
+fetch(root + "api/openapi.json")
+  .then((response) => response.json())
+  .then((contract) => SwaggerUIBundle({
+    spec: { ...contract, servers: [{ url: root.slice(0, -1) }] },
+    dom_id: "#api",
+    deepLinking: true,
+    tryItOutEnabled: true,
+    validatorUrl: null,
+  }));
 """
 _ASSETS = ("favicon-32x32.png", "swagger-ui.css", "swagger-ui-bundle.js")
 # People paste tokens into this page, so it may talk to this server only.
@@ -45,8 +49,8 @@ def build_api() -> Api:
     # Located rather than imported: only the package's static files are wanted.
     static = Path(str(distribution("swagger-ui-py").locate_file("swagger_ui/static")))
     handlers = {
-        "": partial(_text, _PAGE, "text/html"),
-        "/": partial(_text, _PAGE, "text/html"),
+        "": partial(_text, _PAGE.format(assets="swagger-ui/"), "text/html"),
+        "/": partial(_text, _PAGE.format(assets=""), "text/html"),
         "/start.js": partial(_text, _START, "text/javascript"),
         **{f"/{name}": partial(_file, static / name) for name in _ASSETS},
     }
@@ -58,8 +62,8 @@ def build_api() -> Api:
     return Api({}, other_routes=[*routes, Route("getSwaggerUi", "GET", "/", _to_the_page)])
 
 
-async def _to_the_page(_: ApiRequest) -> Response:
-    return RedirectResponse("/swagger-ui")
+async def _to_the_page(request: ApiRequest) -> Response:
+    return RedirectResponse(f"{request.proxy_prefix or '.'}/swagger-ui")
 
 
 async def _text(content: str, media_type: str, _: ApiRequest) -> Response:

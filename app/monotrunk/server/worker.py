@@ -5,17 +5,16 @@ import gc
 import socket
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from typing import cast
 
 import uvicorn
 import uvloop
 
 from monotrunk.config import Config
-from monotrunk.server.app import open_app
+from monotrunk.server.app import in_background, open_app
+from monotrunk.server.connections import KEEP_ALIVE_SECONDS, Connections, affordable_connections
 from monotrunk.server.logs import log_loop_error
 from monotrunk.server.signals import on_stop_signal
-
-# Longer than the 60 s for which proxies usually keep an idle connection: they must close first.
-_KEEP_ALIVE_SECONDS = 75
 
 
 class Worker:
@@ -42,9 +41,14 @@ class Worker:
         asyncio.get_running_loop().set_exception_handler(log_loop_error)
         self._task = asyncio.current_task()
         on_stop_signal(self._stop)
-        async with open_app(self._config) as app:
+        settings = self._config.server
+        connections = Connections(
+            affordable_connections(settings.max_connections), settings.body_timeout_seconds
+        )
+        async with open_app(self._config) as app, in_background(connections.watch):
             options = uvicorn.Config(
                 app,
+                http=cast(type[asyncio.Protocol], connections.accept),
                 interface="asgi3",
                 lifespan="off",
                 ws="none",
@@ -52,8 +56,8 @@ class Worker:
                 access_log=False,
                 server_header=False,
                 proxy_headers=False,
-                timeout_keep_alive=_KEEP_ALIVE_SECONDS,
-                timeout_graceful_shutdown=self._config.server.shutdown_timeout_seconds,
+                timeout_keep_alive=KEEP_ALIVE_SECONDS,
+                timeout_graceful_shutdown=settings.shutdown_timeout_seconds,
             )
             # What start-up made lives for good, so later collections need not look at it.
             gc.freeze()

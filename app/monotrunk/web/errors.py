@@ -30,3 +30,8 @@ class BodyTooLarge(ApiError):
 class BodyStalled(ApiError):
     def __init__(self, seconds: float) -> None:
         super().__init__(408, f"request body stalled for {seconds:g} seconds")
+
+
+class Busy(ApiError):
+    def __init__(self) -> None:
+        super().__init__(503, "Service unavailable: too many large bodies are under way")

@@ -1,7 +1,8 @@
 """A request whose body is bounded in size and in time."""
 
 import asyncio
-from collections.abc import AsyncIterator, Mapping
+import re
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import AsyncExitStack
 from functools import cached_property
 from urllib.parse import parse_qsl, unquote_to_bytes
@@ -9,16 +10,25 @@ from urllib.parse import parse_qsl, unquote_to_bytes
 from starlette.requests import Request
 from starlette.types import Receive, Scope
 
+from monotrunk.web.budget import BodyBudget, Room, Share, Spool, json_weight
 from monotrunk.web.contract import Operation
 from monotrunk.web.errors import BadEncoding, BodyStalled, BodyTooLarge
+
+SLOWEST_BYTES_PER_SECOND = 512
+_PREFIX = re.compile(r"(/[A-Za-z0-9._~%@+-]+)+")
 
 
 class ApiRequest(Request):
     operation: Operation  # Routes outside the contract have none.
     raw_segments: Mapping[str, str]
+    has_token: Callable[[Request], bool]
 
-    def __init__(self, scope: Scope, receive: Receive, body_timeout: float) -> None:
+    def __init__(
+        self, scope: Scope, receive: Receive, body_timeout: float, budget: BodyBudget
+    ) -> None:
         super().__init__(scope, receive)
+        self._budget = budget
+        self._admission: tuple[Room, int] | None = None
         self.body_timeout = body_timeout
         # Closed once the response is sent, so what a stream reads from can live here.
         self.resources = AsyncExitStack()
@@ -35,20 +45,35 @@ class ApiRequest(Request):
         text = self.scope["query_string"].decode(errors="replace")
         return dict(parse_qsl(text, keep_blank_values=True))
 
+    @cached_property
+    def share(self) -> Share:
+        return self._budget.with_token if self.has_token(self) else self._budget.without_token
+
+    @property
+    def proxy_prefix(self) -> str:
+        """The sub-path under which a proxy says that it offers this server, or nothing."""
+        prefix = self.headers.get("x-forwarded-prefix", "").removesuffix("/")
+        return prefix if _PREFIX.fullmatch(prefix) else ""
+
     async def chunks(self, limit: int) -> AsyncIterator[bytes]:
         """The body, piece by piece. A body of exactly `limit` bytes passes."""
-        if int(self.headers.get("content-length", 0)) > limit:
+        # The parser has seen to it that the number fits 64 bits, but not to its leading zeros.
+        if int(self.headers.get("content-length", "").lstrip("0") or 0) > limit:
             raise BodyTooLarge(limit)
-        stream = self.stream()
-        received = 0
+        stream, clock = self.stream(), asyncio.get_running_loop().time
+        received, patience = 0, self.body_timeout
         while True:
+            deadline = clock() + patience
             try:
-                async with asyncio.timeout(self.body_timeout):
+                async with asyncio.timeout_at(deadline):
                     chunk = await anext(stream, None)
             except TimeoutError:
                 raise BodyStalled(self.body_timeout) from None
             if chunk is None:
                 return
+            # Waiting uses patience up and bytes earn it back, so a drip ends as silence does.
+            earned = len(chunk) / SLOWEST_BYTES_PER_SECOND
+            patience = min(max(deadline - clock(), 0) + earned, self.body_timeout)
             received += len(chunk)
             if received > limit:
                 raise BodyTooLarge(limit)
@@ -56,4 +81,16 @@ class ApiRequest(Request):
                 yield chunk
 
     async def read(self, limit: int) -> bytes:
-        return b"".join([chunk async for chunk in self.chunks(limit)])
+        """The whole of a JSON body, which counts against the budget until `release_body`."""
+        weight = 0
+        with Spool(self.share) as spool:
+            async for chunk in self.chunks(limit):
+                spool.write(chunk)
+                weight += json_weight(chunk)
+            self._admission = await self.share.admit(weight)
+            return await spool.read()
+
+    def release_body(self) -> None:
+        if self._admission:
+            (room, amount), self._admission = self._admission, None
+            room.give_back(amount)

@@ -1,4 +1,4 @@
-"""The two kinds of response that handlers build."""
+"""The kinds of response, and how each copes with a client that is slow to read."""
 
 import asyncio
 from collections.abc import AsyncIterable, Mapping
@@ -8,6 +8,7 @@ from starlette.requests import ClientDisconnect
 from starlette.responses import Response, StreamingResponse
 from starlette.types import Message, Receive, Scope, Send
 
+from monotrunk.web.budget import PIECE_BYTES, Spool
 from monotrunk.web.request import ApiRequest
 
 
@@ -15,6 +16,33 @@ def json_response(
     body: object, status: int = 200, headers: Mapping[str, str] | None = None
 ) -> Response:
     return Response(orjson.dumps(body), status, headers, "application/json")
+
+
+def within_budget(request: ApiRequest, response: Response) -> Response:
+    """A large body would otherwise sit in the socket's buffer, uncounted, until it was read."""
+    is_large = len(getattr(response, "body", b"")) > PIECE_BYTES
+    if not is_large or request.method == "HEAD":
+        return response
+    spool = request.resources.enter_context(Spool(request.share))
+    spool.write(bytes(response.body))
+    return _Spooled(response, spool)
+
+
+class _Spooled(Response):
+    def __init__(self, original: Response, spool: Spool) -> None:
+        self.status_code, self.raw_headers = original.status_code, original.raw_headers
+        self._spool = spool
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await send(_start(self))
+        for piece in self._spool.pieces():
+            await send({"type": "http.response.body", "body": piece, "more_body": True})
+        await send({"type": "http.response.body"})
+
+
+def _start(response: Response) -> Message:
+    status, headers = response.status_code, response.raw_headers
+    return {"type": "http.response.start", "status": status, "headers": headers}
 
 
 class Stream(StreamingResponse):
@@ -34,6 +62,11 @@ class Stream(StreamingResponse):
         self._patience = request.body_timeout
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["method"] == "HEAD":
+            await send(_start(self))
+            await send({"type": "http.response.body"})
+            return
+
         async def send_in_time(message: Message) -> None:
             try:
                 async with asyncio.timeout(self._patience):

@@ -5,20 +5,22 @@ import re
 import secrets
 import time
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import orjson
 from prometheus_client import Counter, Histogram
-from starlette.requests import ClientDisconnect
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import compile_path
 from starlette.types import Receive, Scope, Send
 
 from monotrunk.errors import Unavailable
+from monotrunk.web.budget import BodyBudget
 from monotrunk.web.bundle import ContractError
 from monotrunk.web.contract import Contract, Operation
 from monotrunk.web.errors import ApiError
 from monotrunk.web.request import ApiRequest
+from monotrunk.web.responses import within_budget
 
 Handler = Callable[[ApiRequest], Awaitable[Response]]
 ErrorRenderer = Callable[[ApiError], Response]
@@ -35,6 +37,10 @@ def plain_error(error: ApiError) -> Response:
     return Response(error.message, error.status, media_type="text/plain")
 
 
+def _no_token(_: Request) -> bool:
+    return False
+
+
 @dataclass(frozen=True)
 class Route:
     name: str
@@ -43,6 +49,7 @@ class Route:
     handler: Handler
     render_error: ErrorRenderer = plain_error
     operation: Operation | None = None
+    has_token: Callable[[Request], bool] = _no_token
 
 
 @dataclass(frozen=True)
@@ -53,19 +60,34 @@ class Api:
     render_error: ErrorRenderer = plain_error
     # What OpenAPI cannot describe, such as Git's endpoints. Tried after the contract's routes.
     other_routes: Sequence[Route] = ()
+    # Decides whose share of the budget a body counts against. It authorizes nothing.
+    has_token: Callable[[Request], bool] = _no_token
 
 
 class Router:
-    def __init__(self, contract: Contract, apis: Sequence[Api], body_timeout: float) -> None:
+    def __init__(
+        self,
+        contract: Contract,
+        apis: Sequence[Api],
+        body_timeout: float,
+        budget: BodyBudget | None = None,
+    ) -> None:
+        self._budget = budget or BodyBudget()
         self._body_timeout = body_timeout
         self._document = orjson.dumps(contract.document)
         by_template: dict[str, dict[str, Route]] = {}
         for route in (
             Route("getOpenApi", "GET", "/api/openapi.json", self._serve_document),
             *_contract_routes(contract, apis),
-            *(route for api in apis for route in api.other_routes),
+            *(
+                replace(route, has_token=api.has_token)
+                for api in apis
+                for route in api.other_routes
+            ),
         ):
             by_template.setdefault(route.template, {})[route.method] = route
+            if route.method == "GET":
+                by_template[route.template]["HEAD"] = route
         self._fixed = {path: routes for path, routes in by_template.items() if "{" not in path}
         self._patterns = [
             (compile_path(path)[0], routes) for path, routes in by_template.items() if "{" in path
@@ -73,7 +95,7 @@ class Router:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         started = time.perf_counter()
-        request = ApiRequest(scope, receive, self._body_timeout)
+        request = ApiRequest(scope, receive, self._body_timeout, self._budget)
         request_id = request.headers.get("x-request-id", "")
         if not _REQUEST_ID.fullmatch(request_id):
             request_id = secrets.token_hex(8)
@@ -118,8 +140,11 @@ class Router:
             return _unrouted(Response(status_code=405, headers={"allow": ", ".join(routes)}))
         return routes[request.method]
 
-    async def _serve_document(self, _: ApiRequest) -> Response:
-        return Response(self._document, media_type="application/json")
+    async def _serve_document(self, request: ApiRequest) -> Response:
+        document = self._document
+        if prefix := request.proxy_prefix:
+            document = orjson.dumps(orjson.loads(document) | {"servers": [{"url": prefix}]})
+        return Response(document, 200, {"vary": "x-forwarded-prefix"}, "application/json")
 
 
 def _contract_routes(contract: Contract, apis: Sequence[Api]) -> Iterable[Route]:
@@ -130,7 +155,15 @@ def _contract_routes(contract: Contract, apis: Sequence[Api]) -> Iterable[Route]
         raise ContractError(f"operations without a handler: {sorted(missing)}")
     for each in contract.operations:
         api = owners[each.id]
-        yield Route(each.id, each.method, each.path, api.handlers[each.id], api.render_error, each)
+        yield Route(
+            each.id,
+            each.method,
+            each.path,
+            api.handlers[each.id],
+            api.render_error,
+            each,
+            api.has_token,
+        )
 
 
 def _unrouted(response: Response) -> Route:
@@ -143,14 +176,18 @@ def _unrouted(response: Response) -> Route:
 async def _answer(route: Route, request: ApiRequest, request_id: str) -> Response:
     if route.operation:
         request.operation = route.operation
+    request.has_token = route.has_token
     try:
-        return await route.handler(request)
+        return within_budget(request, await route.handler(request))
     except ClientDisconnect:
         raise
     except ApiError as error:
-        refusal = error
+        # Its frames hold the body, and this frame holds it: a cycle that would outlive the request.
+        refusal = error.with_traceback(None)
     except Exception as error:
         refusal = _failure(error, request_id)
+    finally:
+        request.release_body()
     response = route.render_error(refusal)
     if response.status_code in (429, 503):
         response.headers["retry-after"] = "1"
