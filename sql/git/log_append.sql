@@ -2,10 +2,10 @@
 -- the head and the refs with it; a ref without an id is deleted.
 -- Parameters: $1 repository id, $2 the head so far, $3 a stamp and $4 a size for each entry,
 --   $5 object keys of the uploaded packs, $6 the batch's own pack,
---   $7 ref scopes, $8 ref names, $9 ref ids, $10 peeled ids.
+--   $7 ref scopes, $8 ref names, $9 ref ids, $10 peeled ids, $11 the pack's wide trees.
 -- Locks: the changed refs; the caller holds repository_lock.
 WITH appended AS (
-    INSERT INTO git_log_entry (repo_id, lo, hi, stamps, size_bytes, object_key, pack)
+    INSERT INTO git_log_entry (repo_id, lo, hi, stamps, size_bytes, object_key, pack, wide_trees)
     SELECT
         $1::bigint AS repo_id,
         $2::bigint + entry.n - 1 AS lo,
@@ -13,7 +13,8 @@ WITH appended AS (
         entry.stamp,
         entry.size_bytes,
         entry.object_key,
-        CASE WHEN entry.object_key IS NULL THEN $6::bytea END AS pack
+        CASE WHEN entry.object_key IS NULL THEN $6::bytea END AS pack,
+        CASE WHEN entry.object_key IS NULL THEN $11::bytea END AS wide_trees
     FROM
         unnest($3::bytea[], $4::bigint[], $5::text[])
         WITH ORDINALITY AS entry (stamp, size_bytes, object_key, n)

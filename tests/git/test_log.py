@@ -51,8 +51,10 @@ def test_compaction_happens_by_itself_and_drops_nothing(make_server, git):
 
     wait_until(lambda: not server.sql("SELECT 1 FROM git_log_entry WHERE pack IS NOT NULL"))
     stored = server.data_dir / "objects"
+    assert server.sql("SELECT 1 FROM storage_garbage WHERE due_at > now() + interval '23 hours'")
 
     def only_the_log_is_stored():
+        server.sql("UPDATE storage_garbage SET due_at = now() WHERE is_retired")
         keys = {row[0] for row in server.sql("SELECT object_key FROM git_log_entry")}
         files = {str(file.relative_to(stored)) for file in stored.rglob("*.pack")}
         return files == keys and len(cached_packs(server)) == len(keys)

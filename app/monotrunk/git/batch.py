@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from monotrunk.git.incoming import Incoming
 from monotrunk.git.log import STAMP_BYTES, Position, RepositoryRemoved
 from monotrunk.git.objects import BLOB, COMMIT, Commit, Description, GitObject
-from monotrunk.git.packs import write_pack
 from monotrunk.git.repository import Parsed, Reader, Ref, Repository
+from monotrunk.git.rows import Row, write_row
 from monotrunk.git.tree import Splice, Tree
 from monotrunk.storage import collector
 from monotrunk.storage.database import Connection
@@ -65,6 +65,7 @@ class Batch(Reader):
         self._parsed: dict[str, Parsed] = {}
         self._incoming: list[Incoming] = []
         self._budget: _TreeBudget | None = None
+        self._row = Row(b"")
 
     async def read(self, oid: str) -> Parsed:
         if (found := self._parsed.get(oid)) is not None:
@@ -168,7 +169,7 @@ class Batch(Reader):
             return
         if uploaded:
             await collector.keep(self.transaction, [each.object_key for each in uploaded])
-        pack = write_pack(self._objects.values(), self._splices())
+        self._row = write_row(self._objects.values(), self._splices(), self.repository.depths)
         stamps = [secrets.token_bytes(STAMP_BYTES) for _ in range(len(uploaded) + 1)]
         refs = self.changed_refs
         await self.prepare_to_delete(sum(ref is None for ref in refs.values()))
@@ -177,13 +178,14 @@ class Batch(Reader):
             self.repository.id,
             self.head.seq,
             stamps,
-            [*(each.size for each in uploaded), len(pack)],
+            [*(each.size for each in uploaded), len(self._row.pack)],
             [each.object_key for each in uploaded],
-            pack,
+            self._row.pack,
             [scope for scope, _ in refs],
             [name for _, name in refs],
             [ref and ref.oid for ref in refs.values()],
             [ref and ref.peeled for ref in refs.values()],
+            self._row.wide_trees,
         )
         self.head = Position(self.head.seq + len(stamps), stamps[-1])
 
@@ -192,7 +194,8 @@ class Batch(Reader):
         # Versions of a tree that the batch itself replaced would only crowd out useful ones.
         replaced = {splice.base for splice in self._splices().values()}
         current = (each for oid, each in self._parsed.items() if oid not in replaced)
-        self.repository.remember(current, self.head)
+        blobs = (each for each in self._objects.values() if each.kind == BLOB)
+        self.repository.remember([*current, *blobs], self._row, self.head)
 
     def _splices(self) -> dict[str, Splice]:
         trees = (each for each in self._parsed.values() if isinstance(each, Tree))

@@ -6,11 +6,10 @@ It then stays useful as the log moves on: git walks only the commits that are ne
 """
 
 import asyncio
-import shutil
 import time
 from pathlib import Path
 
-from monotrunk.git.disk import sync_files
+from monotrunk.git.disk import make_directory, remove, sync_files
 from monotrunk.git.process import Priority
 from monotrunk.git.repository import Repository
 
@@ -20,8 +19,8 @@ _TIME_SHARE = 0.1
 
 def bitmap_directory(repository: Repository) -> Path | None:
     """An object directory that holds the bitmaps, once there are any."""
-    directory = repository.cache.objects / "bitmaps"
-    return directory if (directory / "pack").is_dir() else None
+    directory = repository.cache.bitmaps.directory
+    return directory.parent if directory.is_dir() else None
 
 
 class BitmapBuilder:
@@ -31,11 +30,11 @@ class BitmapBuilder:
 
     async def refresh(self) -> None:
         """Rebuilds them if compaction has changed the packs, unless it did so only just now."""
-        target = self._repository.cache.objects / "bitmaps" / "pack"
+        target = self._repository.cache.bitmaps.directory
         packs = self._repository.cache.compacted_start()
         is_current = {pack.name for pack in packs} == {each.name for each in target.glob("*.pack")}
         started = time.monotonic()
-        if is_current or not packs or started < self._not_before:
+        if (is_current and any(target.glob("*.bitmap"))) or not packs or started < self._not_before:
             return
         try:
             await self._build(packs, target)
@@ -59,6 +58,6 @@ class BitmapBuilder:
             )
             await asyncio.to_thread(sync_files, *built.iterdir())
             # A clone that was reading the old ones finds the same objects in the cache.
-            shutil.rmtree(target, ignore_errors=True)
-            target.parent.mkdir(exist_ok=True)
+            remove(target)
+            make_directory(target.parent)
             built.rename(target)

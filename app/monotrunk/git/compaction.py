@@ -1,15 +1,19 @@
-"""Replaces runs of log entries with one delta-compressed pack. It never drops an object."""
+"""Replaces runs of log entries with one delta-compressed pack. It never drops an object.
+
+It takes no cache's word for anything: the old packs and the new one are each read from where they
+are stored, indexed from their own bytes, and compared.
+"""
 
 import asyncio
 import logging
 from collections.abc import Sequence
+from contextlib import ExitStack
+from datetime import timedelta
 from pathlib import Path
 
-from dulwich.object_format import SHA1
-from dulwich.pack import load_pack_index
-
-from monotrunk.git.disk import read_chunks
+from monotrunk.git.checksums import CHECKSUM_BYTES, verified_chunks
 from monotrunk.git.log import START, PackVanished, RepositoryRemoved, Span, joined, new_object_key
+from monotrunk.git.pack_reader import indexed_ids
 from monotrunk.git.process import Priority
 from monotrunk.git.repository import Repository
 from monotrunk.git.workspace import Workspace
@@ -20,6 +24,8 @@ log = logging.getLogger(__name__)
 
 # Left alone unless asked: rewriting it would cost more than one pack fewer saves.
 _SEALED_BYTES = 512 * 1024 * 1024
+# How long what a compaction replaced stays in the object store.
+_GRACE = timedelta(days=1)
 
 
 class ObjectsLost(Exception):
@@ -68,49 +74,51 @@ async def compact(repository: Repository, *, fully: bool = False) -> None:
 async def _replace(
     repository: Repository, transaction: Connection, run: Sequence[Span], fully: bool
 ) -> None:
-    with repository.resources.workspace(Priority.BACKGROUND) as workspace:
-        sources = [await _fetch(repository, workspace, span) for span in joined(run)]
+    resources, key = repository.resources, new_object_key(repository.id)
+    with ExitStack() as stack:
+        old, new = (stack.enter_context(resources.workspace(Priority.BACKGROUND)) for _ in "12")
+        if has_rows := any(entry.object_key is None for entry in run):
+            await repository.catch_up()  # For the bases of their deltas, which git checks by id.
+        bases = repository.cache.objects
+        sources = {span: await repository.log.fetch(span, old, bases) for span in joined(run)}
         # Git assumes that whole objects in one pack were already tried against each other.
-        afresh = fully or any(entry.object_key is None for entry in run)
-        name = await workspace.run(
-            "pack-objects",
-            "--quiet",
-            "--stdin-packs",
-            "--delta-base-offset",
-            "--threads=1",
-            *(["--no-reuse-object"] if afresh else []),
-            "compacted",
-            stdin="".join(f"{source.name}\n" for source in sources).encode(),
-        )
-        pack = workspace.path / f"compacted-{name.decode().strip()}.pack"
-        if not await asyncio.to_thread(_holds_all, pack, sources):
-            raise ObjectsLost
-        key, size = new_object_key(repository.id), pack.stat().st_size
-        await repository.resources.collector.upload(key, read_chunks(pack))
-    try:
-        await _swap(transaction, repository.id, run, key, size)
-    except (RepositoryRemoved, PackVanished):
-        await repository.resources.collector.abandon(key)
-        raise
+        packed = await _repack(old, list(sources.values()), afresh=fully or has_rows)
+        checksum = bytes.fromhex(packed.stem.removeprefix("compacted-"))
+        await resources.collector.upload(key, verified_chunks(packed, checksum))
+        try:
+            stored = await repository.log.fetch_object(key, new)
+            if not await asyncio.to_thread(_holds_all, stored, list(sources.values())):
+                raise ObjectsLost
+            for span, pack in sources.items():
+                if span.object_key is None:
+                    chunks = verified_chunks(pack, old.packs[pack][:CHECKSUM_BYTES])
+                    await resources.collector.set_aside(
+                        new_object_key(repository.id), chunks, _GRACE
+                    )
+            size = stored.stat().st_size
+            await _swap(transaction, repository.id, run, key, size)
+        except (ObjectsLost, RepositoryRemoved, PackVanished):
+            await resources.collector.abandon(key)
+            raise
     log.info("compacted", extra={"repo_id": repository.id, "entries": len(run), "bytes": size})
 
 
-async def _fetch(repository: Repository, workspace: Workspace, span: Span) -> Path:
-    workspace.pack_directory.mkdir(exist_ok=True)
-    pack = workspace.pack_directory / f"pack-{span.hi}.pack"
-    await repository.cache.obtain(span, workspace, pack)
-    return pack
+async def _repack(workspace: Workspace, sources: Sequence[Path], *, afresh: bool) -> Path:
+    name = await workspace.run(
+        "pack-objects",
+        "--quiet",
+        "--stdin-packs",
+        "--delta-base-offset",
+        "--threads=1",
+        *(["--no-reuse-object"] if afresh else []),
+        "compacted",
+        stdin="".join(f"{source.name}\n" for source in sources).encode(),
+    )
+    return workspace.path / f"compacted-{name.decode().strip()}.pack"
 
 
 def _holds_all(pack: Path, sources: Sequence[Path]) -> bool:
-    def ids(pack: Path) -> set[bytes]:
-        index = load_pack_index(pack.with_suffix(".idx"), SHA1)
-        try:
-            return set(index)
-        finally:
-            index.close()
-
-    return ids(pack) == set().union(*map(ids, sources))
+    return indexed_ids(pack) == set().union(*map(indexed_ids, sources))
 
 
 async def _swap(
@@ -127,4 +135,5 @@ async def _swap(
         "git/log_entry_insert_compacted", repo_id, run[0].lo, run[-1].hi, stamps, size, key
     )
     await collector.keep(transaction, [key])
-    await collector.discard(transaction, [row["object_key"] for row in old if row["object_key"]])
+    replaced = [row["object_key"] for row in old if row["object_key"]]
+    await collector.retire(transaction, replaced, _GRACE)

@@ -5,8 +5,9 @@ import itertools
 import os
 import shutil
 import tempfile
+import time
 from collections.abc import AsyncIterable, AsyncIterator, Iterator
-from contextlib import ExitStack, asynccontextmanager, contextmanager
+from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -14,12 +15,37 @@ from monotrunk.errors import Unavailable
 from monotrunk.storage.file_lock import open_lock
 
 _BLOCK_BYTES = 1024 * 1024
+_WAIT_SECONDS = 120
+_STILL_BUSY = "the cache directory is still being filled"
+
+
+def remove(path: Path) -> None:
+    """Whatever it is, if it is there."""
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        with suppress(FileNotFoundError, NotADirectoryError):
+            path.unlink()
+
+
+def make_directory(path: Path) -> None:
+    """With its parents, and in the place of any stray file."""
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except (FileExistsError, NotADirectoryError):
+        for each in (path, *path.parents):
+            if each.is_file():
+                remove(each)
+        path.mkdir(parents=True, exist_ok=True)
 
 
 @contextmanager
 def try_lock(path: Path) -> Iterator[bool]:
     """Takes an exclusive lock if nobody holds it. The lock dies with the process."""
-    path.parent.mkdir(parents=True, exist_ok=True)
+    if not path.is_file():
+        make_directory(path.parent)
+        if path.is_dir():
+            remove(path)
     with open_lock(path) as file:
         yield file.try_exclusive()
 
@@ -27,12 +53,28 @@ def try_lock(path: Path) -> Iterator[bool]:
 @asynccontextmanager
 async def lock(path: Path) -> AsyncIterator[None]:
     # Polls, because a thread blocked in flock could not be cancelled.
-    while True:
+    deadline = time.monotonic() + _WAIT_SECONDS
+    while time.monotonic() < deadline:
         with try_lock(path) as is_held:
             if is_held:
                 yield
                 return
         await asyncio.sleep(0.003)
+    raise Unavailable(_STILL_BUSY)
+
+
+@asynccontextmanager
+async def take_turn(turn: asyncio.Lock) -> AsyncIterator[None]:
+    """Like `lock`, among the tasks of one process."""
+    try:
+        async with asyncio.timeout(_WAIT_SECONDS):
+            await turn.acquire()
+    except TimeoutError:
+        raise Unavailable(_STILL_BUSY) from None
+    try:
+        yield
+    finally:
+        turn.release()
 
 
 class Scratch:
@@ -46,7 +88,7 @@ class Scratch:
     def directory(self) -> Iterator[Path]:
         path = self._directory / str(next(self._names))
         try:
-            path.mkdir(parents=True)
+            make_directory(path)
             yield path
         except OSError as error:
             raise Unavailable(f"cache directory: {error.strerror}") from error
@@ -59,7 +101,7 @@ async def open_scratch(cache: Path) -> AsyncIterator[Scratch]:
     root = cache / "tmp"
     with ExitStack() as stack:
         async with lock(cache / "locks" / "tmp"):
-            root.mkdir(exist_ok=True)
+            make_directory(root)
             for other in root.iterdir():
                 with try_lock(other / "owner") as is_abandoned:
                     if is_abandoned:

@@ -8,11 +8,14 @@ from pathlib import Path
 from typing import IO
 
 from monotrunk.errors import Unavailable
-from monotrunk.git.disk import read_chunks, sync_files
+from monotrunk.git.checksums import CHECKSUM_BYTES, verified_chunks
+from monotrunk.git.disk import sync_files
 from monotrunk.git.log import RepositoryRemoved, StoredPack, new_object_key
 from monotrunk.git.objects import GitObject
-from monotrunk.git.packs import PackDirectory, write_pack
+from monotrunk.git.pack_reader import PackDirectory
+from monotrunk.git.packs import write_pack
 from monotrunk.git.repository import Parsed, Reader, Repository, parse
+from monotrunk.git.rows import is_wide_tree
 from monotrunk.git.workspace import ObjectInfo, Workspace
 
 log = logging.getLogger(__name__)
@@ -36,7 +39,8 @@ class Incoming(Reader):
         indexed = await self.workspace.index_pack(pack, strict=True)
         is_small = indexed.stat().st_size <= _ROW_PACK_BYTES
         objects = await self.workspace.own_objects(_ROW_CONTENT_BYTES) if is_small else None
-        if objects is None:
+        # A client's wide tree has no known base, and whole ones would fill the database.
+        if objects is None or any(map(is_wide_tree, objects)):
             self._keep_as_pack(indexed)
         else:
             self.hold(objects)
@@ -57,7 +61,8 @@ class Incoming(Reader):
         if self._pack and not self.stored:
             key = new_object_key(self._repository.id)
             self.stored = StoredPack(key, self._pack.stat().st_size)
-            await self._repository.resources.collector.upload(key, read_chunks(self._pack))
+            chunks = verified_chunks(self._pack, self.workspace.packs[self._pack][:CHECKSUM_BYTES])
+            await self._repository.resources.collector.upload(key, chunks)
             await asyncio.to_thread(sync_files, self._pack)
             self._repository.cache.at_hand[key] = self._pack
 

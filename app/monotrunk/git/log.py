@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from monotrunk.git.disk import write_chunks
-from monotrunk.git.packs import join_packs
+from monotrunk.git.rows import Row, join_rows
+from monotrunk.git.workspace import Workspace
 from monotrunk.storage.database import Connection, Database
 from monotrunk.storage.objects import ObjectMissing, ObjectStore
 
@@ -94,20 +95,29 @@ class Log:
             if (row["hi"] or 0) > position.seq
         ]
 
-    async def read_rows(self, span: Span) -> list[bytes]:
+    async def read_rows(self, span: Span) -> list[Row]:
         rows = await self._queries.fetch("git/log_entry_read", self.repo_id, span.lo, span.hi)
         if len(rows) != span.hi - span.lo:
             raise PackVanished
-        return [row["pack"] for row in rows]
+        return [Row(*row) for row in rows]
 
-    async def download(self, span: Span, target: Path) -> None:
-        if span.object_key is None:
-            packs = await self.read_rows(span)
-            await asyncio.to_thread(lambda: target.write_bytes(join_packs(packs)))
-            return
+    async def fetch(self, span: Span, workspace: Workspace, bases: Path | None = None) -> Path:
+        """The span as a pack in the workspace, indexed from the bytes that are stored.
+
+        Rows may build on earlier trees, which are in the workspace or else in `bases`.
+        """
+        if span.object_key:
+            return await self.fetch_object(span.object_key, workspace)
+        pack, is_thin = await asyncio.to_thread(join_rows, await self.read_rows(span))
+        return await workspace.index_pack(pack, bases=bases if is_thin else None)
+
+    async def fetch_object(self, key: str, workspace: Workspace) -> Path:
+        workspace.pack_directory.mkdir(exist_ok=True)
+        pack = workspace.pack_directory / f"pack-{uuid.uuid4().hex}.pack"
         try:
-            async with self._objects.open(span.object_key) as chunks:
-                with target.open("wb") as file:
+            async with self._objects.open(key) as chunks:
+                with pack.open("wb") as file:
                     await write_chunks(file, chunks)
         except ObjectMissing:
             raise PackVanished from None
+        return await workspace.index_in_place(pack)

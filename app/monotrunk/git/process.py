@@ -7,7 +7,7 @@ import signal
 import socket
 import subprocess
 import tempfile
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 from enum import Enum, auto
 from pathlib import Path
@@ -18,6 +18,18 @@ from monotrunk.errors import Unavailable, UserError
 _STDERR_BYTES = 2048
 _READ_BYTES = 256 * 1024
 _DIED = 128
+_SLOT_SECONDS = 30
+_DEADLINE_SECONDS = 600
+# These work through whole packs or histories, or go at a client's pace.
+_LONG_COMMANDS = {
+    "index-pack",
+    "pack-objects",
+    "multi-pack-index",
+    "upload-pack",
+    "rev-list",
+    "cat-file",
+}
+_LONG_DEADLINE_SECONDS = 12 * 3600
 _DISK_FULL_SIGNS = ("No space left", "Out of diskspace", "quota exceeded")
 
 # What a child knows of the world: no locale, no home, and nobody's configuration.
@@ -37,6 +49,14 @@ class Priority(Enum):
     BACKGROUND = auto()  # Never waits either, and yields the processor to everything else.
 
 
+class Doubt(Enum):
+    """What a command's result suggests about the files that it read."""
+
+    NONE = auto()
+    ABSENCE = auto()  # An object was not found, which a damaged index would explain.
+    FAILURE = auto()
+
+
 class GitFailed(Exception):
     def __init__(self, status: int, stderr: str) -> None:
         super().__init__(f"git exited with status {status}")
@@ -46,11 +66,16 @@ class GitFailed(Exception):
 
 class Child:
     def __init__(
-        self, process: subprocess.Popen[bytes], stdout: asyncio.StreamReader, stderr: IO[bytes]
+        self,
+        process: subprocess.Popen[bytes],
+        stdout: asyncio.StreamReader,
+        stderr: IO[bytes],
+        confirm: Callable[[Doubt], Awaitable[None]],
     ) -> None:
         self.stdout = stdout
         self._process = process
         self._stderr = stderr
+        self._confirm = confirm
 
     async def chunks(self) -> AsyncIterator[bytes]:
         while chunk := await self.stdout.read(_READ_BYTES):
@@ -59,14 +84,18 @@ class Child:
     async def finish(self, accept: Sequence[int] = (0,)) -> int:
         """The exit status, once the output has been read."""
         status = await _exit_status(self._process)
-        if status in accept:
-            return status
         self._stderr.seek(0)
         stderr = self._stderr.read(_STDERR_BYTES).decode(errors="replace")
+        # Git goes on after some errors in reading, as if the object were not there.
+        await self._confirm(
+            Doubt.FAILURE if status not in accept or "error" in stderr else Doubt.NONE
+        )
+        if status in accept:
+            return status
         # Git never dies without a word, unless the disk had no room for that word either.
         is_speechless = status == _DIED and not stderr
         if status < 0 or is_speechless or any(sign in stderr for sign in _DISK_FULL_SIGNS):
-            raise Unavailable("git was killed, or ran out of disk space")
+            raise Unavailable("git was killed, took too long, or ran out of disk space")
         raise GitFailed(status, stderr)
 
 
@@ -77,6 +106,11 @@ class Git:
             raise UserError("git is not on PATH; install Git 2.39 or newer.")
         self._program = program
         self._slots = asyncio.Semaphore(max_processes)
+        self._waiting = 0
+
+    def is_wanted(self) -> bool:
+        """Whether a request is waiting for a slot."""
+        return self._waiting > 0
 
     @asynccontextmanager
     async def spawn(
@@ -86,15 +120,17 @@ class Git:
         environment: Mapping[str, str],
         stdin: bytes | IO[bytes],
         priority: Priority,
+        confirm: Callable[[Doubt], Awaitable[None]],
     ) -> AsyncIterator[Child]:
         """Runs git in `directory`. Leaving the block ends it, and its own children.
 
         Input comes from a file, never a pipe: no slow client can then hold a slot while it sends,
-        and git may exit without reading.
+        and git may exit without reading. `confirm` raises if the files that it read were damaged.
         """
         async with AsyncExitStack() as stack:
             if priority is Priority.REQUEST:
-                await stack.enter_async_context(self._slots)
+                await self._take_slot()
+                stack.callback(self._slots.release)
             stderr = stack.enter_context(_file_holding(b"", directory))
             if isinstance(stdin, bytes):
                 stdin = stack.enter_context(_file_holding(stdin, directory))
@@ -115,10 +151,24 @@ class Git:
                     process_group=0,
                 )
             stack.push_async_callback(_end, process)
+            seconds = (
+                _LONG_DEADLINE_SECONDS if arguments[0] in _LONG_COMMANDS else _DEADLINE_SECONDS
+            )
+            stack.callback(asyncio.get_running_loop().call_later(seconds, _kill, process).cancel)
             if priority is Priority.BACKGROUND:
                 with suppress(ProcessLookupError):
                     os.setpriority(os.PRIO_PROCESS, process.pid, 10)
-            yield Child(process, stdout, stderr)
+            yield Child(process, stdout, stderr, confirm)
+
+    async def _take_slot(self) -> None:
+        self._waiting += 1
+        try:
+            async with asyncio.timeout(_SLOT_SECONDS):
+                await self._slots.acquire()
+        except TimeoutError:
+            raise Unavailable("every Git process is busy (git.max_processes)") from None
+        finally:
+            self._waiting -= 1
 
 
 @contextmanager
@@ -129,10 +179,14 @@ def _file_holding(content: bytes, directory: Path) -> Iterator[IO[bytes]]:
         yield file
 
 
-async def _end(process: subprocess.Popen[bytes]) -> None:
+def _kill(process: subprocess.Popen[bytes]) -> None:
     if process.poll() is None:
         os.killpg(process.pid, signal.SIGKILL)
-        await _exit_status(process)
+
+
+async def _end(process: subprocess.Popen[bytes]) -> None:
+    _kill(process)
+    await _exit_status(process)
 
 
 async def _exit_status(process: subprocess.Popen[bytes]) -> int:

@@ -1,7 +1,7 @@
 """One repository as a process sees it: trees and commits in memory, over the disk cache."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +10,8 @@ from typing import NamedTuple
 from cachetools import LRUCache
 
 from monotrunk.git.cache import Cache
-from monotrunk.git.disk import Scratch
+from monotrunk.git.checksums import Checksums
+from monotrunk.git.disk import Scratch, take_turn
 from monotrunk.git.log import (
     MONOREPO_ID,
     Diverged,
@@ -20,9 +21,11 @@ from monotrunk.git.log import (
     RepositoryRemoved,
     joined,
 )
-from monotrunk.git.objects import COMMIT, EMPTY_TREE_ID, TREE, Commit, GitObject
-from monotrunk.git.packs import PackDirectory, trees_and_commits
-from monotrunk.git.process import Git, Priority
+from monotrunk.git.objects import BLOB, COMMIT, EMPTY_TREE_ID, TREE, Commit, GitObject
+from monotrunk.git.pack_reader import PackDirectory, TooLarge
+from monotrunk.git.packs import read_back
+from monotrunk.git.process import Doubt, Git, Priority
+from monotrunk.git.rows import Row
 from monotrunk.git.tree import EMPTY_TREE, Tree
 from monotrunk.git.workspace import Workspace
 from monotrunk.storage.collector import Collector
@@ -30,10 +33,15 @@ from monotrunk.storage.database import Connection, Database
 from monotrunk.storage.objects import ObjectStore
 
 Parsed = Tree | Commit
-Memory = LRUCache[tuple[int, str], Parsed]
+Remembered = Parsed | GitObject  # The last is a small blob.
+Memory = LRUCache[tuple[int, str], Remembered]
+
+# Up to this size a file is read without a git process.
+SMALL_BLOB_BYTES = 1024 * 1024
 
 # Another process's writes are read straight from their rows up to this size.
 _FOLLOW_BYTES = 4 * 1024 * 1024
+_FOLLOW_EXPANDED_BYTES = 64 * 1024 * 1024
 
 
 class MissingObject(Exception):
@@ -69,11 +77,12 @@ class Resources:
     scratch: Scratch
     cache_root: Path
     memory: Memory
+    checksums: Checksums
 
     @contextmanager
-    def workspace(self, priority: Priority, borrowed: Path | None = None) -> Iterator[Workspace]:
+    def workspace(self, priority: Priority) -> Iterator[Workspace]:
         with self.scratch.directory() as path:
-            yield Workspace(self.git, path, borrowed, priority)
+            yield Workspace(self.git, path, self.checksums, priority)
 
 
 def parse(stored: GitObject) -> Parsed:
@@ -111,28 +120,45 @@ class Repository(Reader):
         self.id = repo_id
         self.resources = resources
         self.log = Log(repo_id, resources.database, resources.objects)
-        self.cache = Cache(resources.cache_root, self.log, resources.workspace)
+        self.cache = Cache(resources.cache_root, self.log, resources.workspace, resources.checksums)
+        # The wide trees that are known to be in rows, and so can be the bases of later ones.
+        self.depths: LRUCache[str, int] = LRUCache(4096)
         self._packs = PackDirectory(self.cache.pack_directory)
         # What memory holds is of this log's history, up to here.
         self._known: Position | None = None
         self._loading = asyncio.Lock()
 
     async def read(self, oid: str) -> Parsed:
-        if (found := self._read_locally(oid)) is not None:
-            return found
-        async with self._loading:
-            for load in (self.synchronize, self.catch_up):
-                if (found := self._read_locally(oid)) is not None:
-                    return found
-                await load()
-        if (found := self._read_locally(oid)) is None:
+        found = self._read_locally(oid)
+        if found is None:
+            found = await self._load(oid, self._read_locally)
+        if found is None or isinstance(found, GitObject):
             raise MissingObject(oid)
         return found
 
+    async def small_blob(self, oid: str) -> bytes | None:
+        """A file's content, or None if no blob has this id. Raises `TooLarge`."""
+        found = await self._read_small(oid)
+        return found.data if isinstance(found, GitObject) and found.kind == BLOB else None
+
+    async def drop_lost_writes(self) -> None:
+        """Before looking up an id from a client, which a failover may have taken out of the log."""
+        await self.synchronize()
+        if (position := self.cache.position()) != self._known:
+            try:
+                await self.log.entries_after(position)
+            except Diverged:
+                await self._reopen()
+
     async def has_commit(self, oid: str) -> bool:
         """For ids from a client, which may name nothing, or a blob too large to read."""
-        if known := self.resources.memory.get((self.id, oid)):
-            return isinstance(known, Commit)
+        if (self.id, oid) not in self.resources.memory:
+            await self.drop_lost_writes()
+        with suppress(TooLarge):
+            found = await self._read_small(oid)
+            return (
+                found.kind == COMMIT if isinstance(found, GitObject) else isinstance(found, Commit)
+            )
         async with self.workspace() as workspace:
             (info,) = await workspace.describe([oid])
         return info is not None and info.kind == COMMIT
@@ -151,7 +177,9 @@ class Repository(Reader):
     ) -> AsyncIterator[Workspace]:
         """A place to run git on all that is committed so far, or at least up to `head`."""
         await self.catch_up(head)
-        with self.resources.workspace(priority, self.cache.objects) as workspace:
+        guard = self.cache.guard()
+        with self.resources.workspace(priority) as workspace:
+            workspace.borrow(self.cache.objects, guard)
             yield workspace
 
     async def catch_up(self, head: Position | None = None) -> None:
@@ -161,7 +189,7 @@ class Repository(Reader):
     async def synchronize(self) -> None:
         """Makes everything committed so far readable, however long that takes."""
         if not await self._follow(self.log):
-            await self.catch_up()
+            await self._reopen()
             self._known = self.cache.position()
 
     async def follow_quickly(self, transaction: Connection, head: Position) -> bool:
@@ -170,14 +198,16 @@ class Repository(Reader):
             return True
         return await self._follow(Log(self.id, transaction, self.resources.objects))
 
-    def remember(self, objects: Iterable[Parsed], head: Position) -> None:
+    def remember(self, objects: Iterable[Remembered], row: Row, head: Position) -> None:
         """Takes in what this process has just committed."""
         for each in objects:
             self._keep(each)
+        self.depths.update(row.depths())
         self._known = head
 
     def forget(self) -> None:
         self._known = None
+        self.depths.clear()
         self.close_files()
         memory = self.resources.memory
         for key in [key for key in memory if key[0] == self.id]:
@@ -185,6 +215,31 @@ class Repository(Reader):
 
     def close_files(self) -> None:
         self._packs.close()
+
+    async def _read_small(self, oid: str) -> Remembered | None:
+        def read(oid: str) -> Remembered | None:
+            known = self.resources.memory.get((self.id, oid))
+            return self._packs.read(oid, SMALL_BLOB_BYTES) if known is None else known
+
+        found = read(oid)
+        return await self._load(oid, read) if found is None else found
+
+    async def _load(self, oid: str, read: Callable[[str], Remembered | None]) -> Remembered | None:
+        """Tries ever more costly ways to make an object readable."""
+        async with take_turn(self._loading):
+            for load in (self.synchronize, self._reopen, self._reopen_inspected):
+                if (found := read(oid)) is not None:
+                    return found
+                await load()
+        return read(oid)
+
+    async def _reopen(self) -> None:
+        await self.catch_up()
+        self.close_files()
+
+    async def _reopen_inspected(self) -> None:
+        await self.cache.inspect(Doubt.FAILURE if self._packs.has_met_damage else Doubt.ABSENCE)
+        await self._reopen()
 
     async def _follow(self, log: Log) -> bool:
         known = self._known
@@ -196,25 +251,47 @@ class Repository(Reader):
                 return True
             if len(spans) > 1 or spans[0].object_key or spans[0].size > _FOLLOW_BYTES:
                 return False
-            packs = await log.read_rows(spans[0])
+            rows = await log.read_rows(spans[0])
         except Diverged:
             self.forget()
             return False
         except PackVanished:
             return False
-        for pack in packs:
-            for stored in trees_and_commits(pack):
-                self._keep(parse(stored))
+        if not self._take_in(rows):
+            return False
         if self._known == known:
             self._known = Position(spans[0].hi, spans[0].stamp)
         return True
 
-    def _read_locally(self, oid: str) -> Parsed | None:
+    def _take_in(self, rows: list[Row]) -> bool:
+        """False if their deltas need a tree that is not at hand, or come to too much."""
+
+        def earlier_tree(oid: str) -> bytes:
+            if isinstance(found := self._read_locally(oid), Tree):
+                return found.stored.data
+            raise MissingObject(oid)
+
+        room = _FOLLOW_EXPANDED_BYTES
+        try:
+            for row in rows:
+                for stored in read_back(row.pack, earlier_tree):
+                    if (room := room - len(stored.data)) < 0:
+                        return False
+                    if stored.kind in (TREE, COMMIT, BLOB):
+                        self._keep(stored if stored.kind == BLOB else parse(stored))
+                self.depths.update(row.depths())
+        except MissingObject:
+            return False
+        return True
+
+    def _read_locally(self, oid: str) -> Remembered | None:
         found = self.resources.memory.get((self.id, oid))
         if found is None and (stored := self._packs.read(oid)):
             self._keep(found := parse(stored))
         return found
 
-    def _keep(self, parsed: Parsed) -> None:
+    def _keep(self, each: Remembered) -> None:
+        if isinstance(each, GitObject) and len(each.data) > SMALL_BLOB_BYTES:
+            return
         with suppress(ValueError):  # Larger than the whole memory budget.
-            self.resources.memory[self.id, parsed.oid] = parsed
+            self.resources.memory[self.id, each.oid] = each

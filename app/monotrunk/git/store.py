@@ -1,20 +1,23 @@
 """All the repositories of one process."""
 
+import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
 from cachetools import LRUCache
 
+from monotrunk.git.checksums import Checksums
 from monotrunk.git.disk import open_scratch
 from monotrunk.git.log import MONOREPO_ID
 from monotrunk.git.process import Git
-from monotrunk.git.repository import Parsed, Repository, Resources
+from monotrunk.git.repository import Memory, Remembered, Repository, Resources
 from monotrunk.git.tree import Tree
 from monotrunk.storage.collector import Collector
 from monotrunk.storage.database import Database
 from monotrunk.storage.objects import ObjectStore
 
+_ID = re.compile(r"[1-9][0-9]*")
 _MEMORY_BYTES = 96 * 1024 * 1024
 
 
@@ -38,7 +41,8 @@ class GitStore:
 
     async def drop_removed(self) -> None:
         """Catches up on removals that another process or node made."""
-        cached = {int(path.name) for path in (self.resources.cache_root / "git").glob("[0-9]*")}
+        names = (path.name for path in (self.resources.cache_root / "git").glob("*"))
+        cached = {int(name) for name in names if _ID.fullmatch(name) and int(name) < 2**63}
         ids = list((cached | self._repositories.keys()) - {MONOREPO_ID})
         if ids:
             live = await self.resources.database.fetch("git/repository_list_live", ids)
@@ -58,15 +62,17 @@ async def open_git_store(
     git = Git(max_processes)
     collector = Collector(database, objects)
     async with open_scratch(cache_root) as scratch:
-        memory: LRUCache[tuple[int, str], Parsed] = LRUCache(_MEMORY_BYTES, _weight)
-        store = GitStore(Resources(database, objects, collector, git, scratch, cache_root, memory))
+        memory: Memory = LRUCache(_MEMORY_BYTES, _weight)
+        store = GitStore(
+            Resources(database, objects, collector, git, scratch, cache_root, memory, Checksums())
+        )
         try:
             yield store
         finally:
             store.close_files()
 
 
-def _weight(parsed: Parsed) -> int:
+def _weight(parsed: Remembered) -> int:
     """Roughly the bytes that an object takes in memory, with its place in the cache."""
     if isinstance(parsed, Tree):
         return 800 + 5 * len(parsed.stored.data)

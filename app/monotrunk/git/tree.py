@@ -27,6 +27,10 @@ class Entry(NamedTuple):
         """False for symbolic links and submodules too."""
         return stat.S_ISREG(self.mode)
 
+    @property
+    def is_submodule(self) -> bool:
+        return not (self.is_directory or self.is_file or stat.S_ISLNK(self.mode))
+
 
 class Splice(NamedTuple):
     """How a tree came from another: `removed` bytes at `offset` gave way to `inserted`."""

@@ -4,14 +4,29 @@ It has no refs unless it is given some, and borrows a repository's cached object
 Whatever a command writes therefore stays here, in quarantine, and never reaches the cache.
 """
 
-from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+import asyncio
+import hashlib
+from collections.abc import (
+    AsyncGenerator,
+    AsyncIterator,
+    Awaitable,
+    Callable,
+    Iterable,
+    Mapping,
+    Sequence,
+)
+from contextlib import AbstractAsyncContextManager, aclosing, suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
+from monotrunk.git.checksums import PACK_SUFFIXES, Checksums, Damaged
 from monotrunk.git.fsck import RELAXED_CHECKS
-from monotrunk.git.objects import TYPE_NUMBERS, GitObject
-from monotrunk.git.process import Child, Git, Priority
+from monotrunk.git.objects import BLOB, TYPE_NUMBERS, GitObject
+from monotrunk.git.process import Child, Doubt, Git, Priority
+from monotrunk.git.spool import spooled
+
+# Raises `Damaged` if what a workspace borrows was.
+Guard = Callable[[Doubt], Awaitable[None]]
 
 _CONFIG = """\
 [core]
@@ -21,6 +36,7 @@ fsync = none
 # Larger blobs are streamed and never tried as deltas, which bounds a child's memory.
 bigFileThreshold = 32m
 quotePath = false
+commitGraph = false
 [merge]
 # Finding renames is quadratic, and a merge holds the writer. Git's own limit is 7000.
 renameLimit = 1000
@@ -45,24 +61,32 @@ class ObjectInfo(NamedTuple):
 
 
 class Workspace:
-    def __init__(self, git: Git, path: Path, borrowed: Path | None, priority: Priority) -> None:
+    def __init__(self, git: Git, path: Path, checksums: Checksums, priority: Priority) -> None:
         self.path = path
         self.pack_directory = path / "objects" / "pack"
+        self.packs: dict[Path, bytes] = {}  # Those indexed here, with their files' checksums.
         self._git = git
+        self._checksums = checksums
         self._priority = priority
-        self._borrowed = [borrowed] if borrowed else []
+        self._borrowed: list[Path] = []
+        self._guards: list[Guard] = []
+        self._written: dict[str, bytes] = {}
         (path / "objects").mkdir()
         (path / "refs").mkdir()
-        (path / "HEAD").write_text("ref: refs/heads/main\n")
-        (path / "config").write_text(_CONFIG)
+        self._write("HEAD", "ref: refs/heads/main\n")
+        self._write("config", _CONFIG)
+
+    def borrow(self, objects: Path, guard: Guard) -> None:
+        self._borrowed.append(objects)
+        self._guards.append(guard)
 
     def borrow_first(self, objects: Path) -> None:
         self._borrowed.insert(0, objects)
 
     def set_refs(self, refs: Mapping[str, str], head: str = "refs/heads/main") -> None:
         lines = "".join(f"{oid} {name}\n" for name, oid in refs.items())
-        (self.path / "packed-refs").write_bytes(lines.encode())
-        (self.path / "HEAD").write_bytes(f"ref: {head}\n".encode())
+        self._write("packed-refs", lines)
+        self._write("HEAD", f"ref: {head}\n")
 
     def spawn(
         self,
@@ -72,7 +96,19 @@ class Workspace:
     ) -> AbstractAsyncContextManager[Child]:
         alternates = ":".join(map(_quoted, self._borrowed))
         variables = {"GIT_DIR": ".", _ALTERNATES: alternates, **(environment or {})}
-        return self._git.spawn(arguments, self.path, variables, stdin, self._priority)
+        return self._git.spawn(
+            arguments, self.path, variables, stdin, self._priority, self._confirm
+        )
+
+    def stream(
+        self,
+        *arguments: str,
+        stdin: bytes | IO[bytes] = b"",
+        environment: Mapping[str, str] | None = None,
+    ) -> AbstractAsyncContextManager[AsyncIterator[bytes]]:
+        """A command's output, for a client that may be slow. It ends in `GitFailed` if git does."""
+        output = self._output(arguments, stdin, environment)
+        return spooled(output, self.path, self._git.is_wanted)
 
     async def run(self, *arguments: str, stdin: bytes | IO[bytes] = b"") -> bytes:
         return (await self.attempt(*arguments, stdin=stdin, accept=(0,)))[1]
@@ -85,25 +121,51 @@ class Workspace:
             output = await child.stdout.read()
             return await child.finish(accept), output
 
-    async def index_pack(self, pack: bytes | IO[bytes], *, strict: bool = False) -> Path:
-        """Takes a pack in, completing a thin one.
+    async def index_pack(
+        self, pack: bytes | IO[bytes], *, strict: bool = False, bases: Path | None = None
+    ) -> Path:
+        """Takes a pack in, completing a thin one from what is borrowed, or else from `bases`.
 
         `strict` checks every object and every link. The log is closed under reachability, so a
-        link to a borrowed object needs no further walk.
+        link to a borrowed object needs no further walk. Git checks each base against its id.
         """
-        checks = [_STRICT] if strict else []
-        output = await self.run("index-pack", "--stdin", "--fix-thin", *checks, stdin=pack)
-        return self.pack_directory / f"pack-{output.split()[1].decode()}.pack"
+        arguments = ("index-pack", "--stdin", "--fix-thin", *([_STRICT] if strict else []))
+        environment = {_ALTERNATES: _quoted(bases)} if bases else None
+        output = b"".join([each async for each in self._output(arguments, pack, environment)])
+        return await self._note_pack(
+            self.pack_directory / f"pack-{output.split()[1].decode()}.pack"
+        )
+
+    async def index_in_place(self, pack: Path) -> Path:
+        await self.run("index-pack", str(pack))
+        return await self._note_pack(pack)
+
+    def link_pack(self, pack: Path) -> Path:
+        """Shares a pack that another workspace indexed, and that may outlive it."""
+        own = self.path / pack.name
+        for suffix in PACK_SUFFIXES:
+            own.with_suffix(suffix).hardlink_to(pack.with_suffix(suffix))
+        return own
 
     async def describe(self, names: Sequence[str]) -> list[ObjectInfo | None]:
         """Looks up names such as `<id>`, `<id>^{}` or a `directory_in`, reading no content."""
         output = await self.run("cat-file", "--batch-check", "--buffer", stdin=_lines(names))
-        return [_object_info(line) for line in output.split(b"\n")[:-1]]
+        found = [_object_info(line) for line in output.split(b"\n")[:-1]]
+        if not all(found):
+            await self._confirm(Doubt.ABSENCE)
+        return found
+
+    async def require_connected(self, oid: str, known: Iterable[str]) -> None:
+        """For what git wrote here as loose objects, of which a missing one would leave no trace."""
+        stdin = _lines([oid, *(f"^{each}" for each in known)])
+        arguments = ("rev-list", "--objects", "--quiet", "--stdin")
+        if (await self.attempt(*arguments, stdin=stdin, accept=(0, 128)))[0]:
+            raise Damaged
 
     async def read_objects(self, oids: Sequence[str]) -> AsyncIterator[GitObject]:
         async with self.spawn("cat-file", "--batch", "--buffer", stdin=_lines(oids)) as child:
             while info := _object_info(await child.stdout.readline()):
-                yield await _read_object(child, info)
+                yield await self._read_object(child, info)
             await child.finish()
 
     async def own_objects(self, max_bytes: int) -> list[GitObject] | None:
@@ -115,28 +177,65 @@ class Workspace:
                 max_bytes -= info.size
                 if max_bytes < 0:
                     return None
-                objects.append(await _read_object(child, info))
+                objects.append(await self._read_object(child, info))
             await child.finish()
         return objects
 
-    @asynccontextmanager
-    async def open_object(
-        self, oid: str
-    ) -> AsyncIterator[tuple[ObjectInfo, AsyncIterator[bytes]] | None]:
-        """An object's kind and size, and its content as a stream. None if there is none."""
+    def open_blob(self, blob: ObjectInfo) -> AbstractAsyncContextManager[AsyncIterator[bytes]]:
+        """Like `stream`. The last chunk comes only once the content is known to have this id."""
 
-        async def content(remaining: int) -> AsyncIterator[bytes]:
+        async def verified() -> AsyncGenerator[bytes]:
+            digest, held = hashlib.sha1(b"blob %d\0" % blob.size), b""
+            async with aclosing(self._output(("cat-file", "blob", blob.oid))) as chunks:
+                async for chunk in chunks:
+                    digest.update(chunk)
+                    yield held
+                    held = chunk
+            if digest.hexdigest() != blob.oid:
+                await self._confirm(Doubt.FAILURE)
+                raise Damaged
+            yield held
+
+        assert blob.kind == BLOB
+        return spooled(verified(), self.path, self._git.is_wanted)
+
+    async def _output(
+        self,
+        arguments: Sequence[str],
+        stdin: bytes | IO[bytes] = b"",
+        environment: Mapping[str, str] | None = None,
+    ) -> AsyncGenerator[bytes]:
+        async with self.spawn(*arguments, stdin=stdin, environment=environment) as child:
             async for chunk in child.chunks():
-                yield chunk[:remaining]  # Git follows the content with a newline.
-                remaining = max(remaining - len(chunk), 0)
+                yield chunk
             await child.finish()
 
-        async with self.spawn("cat-file", "--batch", stdin=_lines([oid])) as child:
-            if info := _object_info(await child.stdout.readline()):
-                yield info, content(info.size)
-            else:
-                await child.finish()
-                yield None
+    async def _read_object(self, child: Child, info: ObjectInfo) -> GitObject:
+        with suppress(asyncio.IncompleteReadError):
+            found = GitObject.of(info.kind, (await child.stdout.readexactly(info.size + 1))[:-1])
+            if found.oid == info.oid:
+                return found
+        await self._confirm(Doubt.FAILURE)
+        raise Damaged
+
+    async def _note_pack(self, pack: Path) -> Path:
+        self.packs[pack] = await self._checksums.of_new_pack(pack)
+        return pack
+
+    def _write(self, name: str, text: str) -> None:
+        self._written[name] = text.encode()
+        (self.path / name).write_bytes(self._written[name])
+
+    async def _confirm(self, doubt: Doubt) -> None:
+        for guard in self._guards:
+            await guard(doubt)
+        for pack, checksums in self.packs.items():
+            if await self._checksums.of_pack(pack) != checksums:
+                raise Damaged
+        with suppress(OSError):
+            if all((self.path / name).read_bytes() == text for name, text in self._written.items()):
+                return
+        raise Damaged
 
 
 def directory_in(commit: str, directory: str) -> str:
@@ -159,7 +258,3 @@ def _object_info(line: bytes) -> ObjectInfo | None:
     if not fields or not fields[-1].isdigit():  # The end, or "<name> missing".
         return None
     return ObjectInfo(fields[0].decode(), TYPE_NUMBERS[fields[1].decode()], int(fields[2]))
-
-
-async def _read_object(child: Child, info: ObjectInfo) -> GitObject:
-    return GitObject(info.oid, info.kind, (await child.stdout.readexactly(info.size + 1))[:-1])

@@ -37,13 +37,12 @@ async def find_faults(monorepo: Monorepo) -> AsyncIterator[str]:
 
 
 async def _fetch_log(repository: Repository, workspace: Workspace) -> list[str]:
-    workspace.pack_directory.mkdir()
     faults: dict[Span, str | None] = {}
     spans = list(joined(await repository.log.entries_after(START)))
     while True:
         for span in spans:
             if span not in faults:
-                faults[span] = await _fetch(repository, workspace, span, len(faults))
+                faults[span] = await _fetch(repository, workspace, span)
         failed = [span for span in spans if faults[span]]
         if not failed:
             break
@@ -61,14 +60,10 @@ def _is_listed(span: Span, spans: list[Span]) -> bool:
     return any((each.lo, each.object_key) == (span.lo, span.object_key) for each in spans)
 
 
-async def _fetch(
-    repository: Repository, workspace: Workspace, span: Span, number: int
-) -> str | None:
-    pack = workspace.pack_directory / f"pack-{number}.pack"
+async def _fetch(repository: Repository, workspace: Workspace, span: Span) -> str | None:
     name = span.object_key or f"of log entries {span.lo + 1} to {span.hi}"
     try:
-        await repository.log.download(span, pack)
-        await workspace.run("index-pack", str(pack))
+        await repository.log.fetch(span, workspace)
     except PackVanished:
         return f"pack {name} is missing"
     except ObjectUnreadable:

@@ -78,6 +78,9 @@ async def _three_way(
     objects = await workspace.own_objects(_MAX_MERGED_BYTES)
     if objects is None:
         raise conflict("the merge makes over 64 MiB of new content; rebase the change list")
+    await workspace.require_connected(
+        tree, [f"{each}^{{tree}}" for each in (tip, change_list.head)]
+    )
     merged = Incoming(batch.repository, workspace)
     merged.hold(objects)
     batch.add_incoming(merged)

@@ -7,8 +7,9 @@ import orjson
 from cachetools import LRUCache
 from starlette.responses import Response
 
-from monotrunk.git.objects import BLOB, is_object_id
-from monotrunk.git.repository import Repository
+from monotrunk.git.blobs import open_blob
+from monotrunk.git.objects import is_object_id
+from monotrunk.git.repository import MissingObject, Repository
 from monotrunk.git.tree import Tree
 from monotrunk.monorepo import paths, tips, trees
 from monotrunk.monorepo.envelope import read_query, success, without_nul
@@ -63,15 +64,13 @@ async def get_tree(monorepo: Monorepo, request: ApiRequest) -> Response:
 async def get_blob(monorepo: Monorepo, request: ApiRequest) -> Response:
     _, view = await _open_view(monorepo, request, request.query.get("refs", ""))
     entry = await trees.find(view.repository, view.root, view.path)
-    if entry is None or entry.is_directory:
+    if entry is None or entry.is_directory or entry.is_submodule:
         return success(None)
-    async with view.repository.workspace() as workspace, workspace.open_object(entry.oid) as found:
-        if found is None or found[0].kind != BLOB:  # A submodule.
-            return success(None)
-        info, chunks = found
-        content = (
-            b"".join([each async for each in chunks]) if info.size <= _MAX_TEXT_BYTES else None
-        )
+    async with open_blob(view.repository, entry.oid) as blob:
+        if blob is None:
+            raise MissingObject(entry.oid)
+        is_small = blob.size <= _MAX_TEXT_BYTES
+        content = b"".join([each async for each in blob.chunks]) if is_small else None
     selector = "" if view.mount == paths.ROOT else f"?path={quote(view.mount)}"
     advice = f"download it from /api/v1/file/blob/{entry.oid}{selector}"
     if content is None:
@@ -89,13 +88,12 @@ async def get_raw_blob(monorepo: Monorepo, request: ApiRequest) -> Response:
         raise bad_request("oid must be 40 hexadecimal digits")
     imported = await monorepo.import_serving(path)
     repository = imported.repository if imported else monorepo.repository
-    workspace = await request.resources.enter_async_context(repository.workspace())
-    found = await request.resources.enter_async_context(workspace.open_object(oid))
-    if found is None or found[0].kind != BLOB:
+    await repository.drop_lost_writes()
+    blob = await request.resources.enter_async_context(open_blob(repository, oid.lower()))
+    if blob is None:
         raise not_found(f"blob not found: {oid}")
-    info, chunks = found
-    headers = {"content-length": str(info.size), "x-content-type-options": "nosniff"}
-    return Stream(request, chunks, _OCTETS, headers)
+    headers = {"content-length": str(blob.size), "x-content-type-options": "nosniff"}
+    return Stream(request, blob.chunks, _OCTETS, headers)
 
 
 async def get_raw_tree(monorepo: Monorepo, request: ApiRequest) -> Response:

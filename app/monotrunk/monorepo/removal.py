@@ -144,6 +144,7 @@ class _Sweeper:
         """False if the budget ran out first, or a backup is holding objects back."""
         await self._git.drop(cleanup.repo_id)
         prefix = object_prefix(cleanup.repo_id)
+        await self._database.execute("storage/garbage_end_grace", prefix)
         while self._budget > 0:
             self._budget -= 1
             if await self._delete_entries(cleanup) or await self._git.resources.collector.collect(

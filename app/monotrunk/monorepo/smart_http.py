@@ -76,22 +76,19 @@ async def upload_pack(monorepo: Monorepo, request: ApiRequest) -> Response:
     if is_clone and (bitmaps := bitmap_directory(repository)):
         workspace.borrow_first(bitmaps)
     environment = {"GIT_PROTOCOL": "version=2"} if is_v2 else {}
-    child = await request.resources.enter_async_context(
-        workspace.spawn("upload-pack", "--stateless-rpc", ".", stdin=body, environment=environment)
+    chunks = await request.resources.enter_async_context(
+        workspace.stream("upload-pack", "--stateless-rpc", ".", stdin=body, environment=environment)
     )
-    first = await child.stdout.read(65536)
-    if not first:
-        try:
-            await child.finish()
-        except GitFailed:
-            raise bad_request("malformed fetch request") from None
+    try:
+        first = await anext(chunks, b"")
+    except GitFailed:
+        raise bad_request("malformed fetch request") from None
 
     async def output() -> AsyncIterator[bytes]:
         yield first
-        async for chunk in child.chunks():
-            yield chunk
         with suppress(GitFailed):  # Git has told the client why, in the stream.
-            await child.finish()
+            async for chunk in chunks:
+                yield chunk
 
     return Stream(request, output(), media_type, _NO_CACHE)
 

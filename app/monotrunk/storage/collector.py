@@ -21,6 +21,11 @@ class Collector:
         await self._database.execute("storage/garbage_schedule", [key], _UPLOAD_LIFETIME)
         await self._objects.put(key, chunks)
 
+    async def set_aside(self, key: str, chunks: AsyncIterable[bytes], grace: timedelta) -> None:
+        """Stores a copy of something that is about to be replaced, for `retire`'s purpose."""
+        await self.upload(key, chunks)
+        await self._database.execute("storage/garbage_retire", [key], grace)
+
     async def abandon(self, key: str) -> None:
         """Hastens the end of an upload, unless a transaction has kept it."""
         await self._database.execute("storage/garbage_hasten", key)
@@ -38,6 +43,11 @@ async def keep(transaction: Connection, keys: list[str]) -> None:
     """Makes uploads permanent, in the transaction that starts to refer to them."""
     if len(await transaction.fetch("storage/garbage_rescue", keys)) != len(keys):
         raise Unavailable("an upload expired before its commit")
+
+
+async def retire(transaction: Connection, keys: list[str], grace: timedelta) -> None:
+    """Like `discard`, for replaced objects, which stay for a while in case of a mistake."""
+    await transaction.execute("storage/garbage_retire", keys, grace)
 
 
 async def discard(transaction: Connection, keys: list[str]) -> None:

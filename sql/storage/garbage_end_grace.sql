@@ -1,0 +1,5 @@
+-- Makes the replaced objects under a prefix due now, since what they were part of is being removed.
+-- Parameters: $1 key prefix.
+-- Locks: those garbage rows.
+UPDATE storage_garbage SET due_at = now()
+WHERE is_retired AND due_at > now() AND starts_with(object_key, $1);
