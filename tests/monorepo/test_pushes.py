@@ -151,7 +151,7 @@ def bad_tree(*names, mode="100644"):
 
 def bad_author(repository, blob):
     tree = write_tree(repository, ("100644", b"a", blob))
-    return write_commit(repository, tree, author="No address 1700000000 +0000")
+    return write_commit(repository, tree, author="N\0L <a@example.invalid> 1700000000 +0000")
 
 
 @pytest.mark.parametrize("root", ["/project", "/third-party"])

@@ -15,7 +15,8 @@ EMPTY_TREE_ID = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
 
 _OBJECT_ID = re.compile(r"[0-9a-fA-F]{40}")
 _NOT_IN_IDENTITY = re.compile(rb"[<>\x00-\x1f\x7f]")
-_SIGNATURE = re.compile(rb"([^<]*)<([^>]*)> *0*([0-9]{1,18}\b)?(?: ([+-][0-9]{4})$)?")
+_DATE = re.compile(rb" *0*([0-9]{1,18}\b)?(?: ([+-][0-9]{4})$)?")
+_DATE_AT_END = re.compile(rb"(?: [0-9]+ [+-][0-9]+)?$")
 _TRAILERS_AT_END = re.compile(rb"\n\n(?:[\w-]+: [^\n]*\n)+\Z")
 
 
@@ -49,9 +50,14 @@ class Signature(NamedTuple):
 
     @classmethod
     def read(cls, line: bytes) -> Self:
-        """Old histories hold malformed dates and zones, which become zero."""
-        match = _SIGNATURE.match(line)
-        name, email, seconds, zone = match.groups(b"") if match else (line, b"", b"", b"")
+        """Old histories hold malformed dates and zones, which become zero, and lack parts."""
+        who, bracket, when = line.rpartition(b">")
+        if not bracket:
+            who = _DATE_AT_END.sub(b"", line)
+            when = line[len(who) :]
+        name, _, email = who.partition(b"<")
+        date = _DATE.match(when)
+        seconds, zone = date.groups(b"") if date else (b"", b"")
         return cls(_clean(name) or b"unknown", _clean(email), int(seconds or 0), zone or b"+0000")
 
     def naming(self, name: str | None, email: str | None) -> Self:
@@ -60,6 +66,10 @@ class Signature(NamedTuple):
             name=_clean((name or "").encode()) or self.name,
             email=_clean((email or "").encode()) or self.email,
         )
+
+    def recoded(self, encoding: bytes) -> Self:
+        name, email = (_clean(_to_utf8(text, encoding)) for text in (self.name, self.email))
+        return self._replace(name=name or b"unknown", email=email)
 
     def __bytes__(self) -> bytes:
         return b"%s <%s> %d %s" % self
@@ -82,12 +92,21 @@ class Description:
 
     @property
     def subject(self) -> str:
-        return self.message.strip().partition(b"\n")[0].decode(errors="replace")
+        return self.in_utf8().message.strip().partition(b"\n")[0].decode(errors="replace")
+
+    def in_utf8(self) -> Self:
+        """With the same meaning, and fit to be mixed with the server's own text."""
+        if not (encoding := self.encoding):
+            return self
+        author, committer = self.author.recoded(encoding), self.committer.recoded(encoding)
+        return type(self)(author, committer, _to_utf8(self.message, encoding))
 
     def without_body(self) -> Self:
-        return replace(self, message=self.message.strip().partition(b"\n")[0][:1000] + b"\n")
+        return replace(self.in_utf8(), message=f"{self.subject[:1000]}\n".encode())
 
     def with_trailer(self, trailer: str) -> Self:
+        if self.encoding and not trailer.isascii():
+            return self.in_utf8().with_trailer(trailer)
         text = self.message.rstrip() + b"\n"
         # Git reads only the last paragraph as trailers, so join one that is already there.
         gap = b"" if _TRAILERS_AT_END.match(text, max(text.rfind(b"\n\n"), 0)) else b"\n"
@@ -125,7 +144,7 @@ class Commit:
         return Description(
             Signature.read(headers[b"author"]),
             Signature.read(headers.get(b"committer", b"")),
-            message,
+            message.replace(b"\0", b""),
             headers.get(b"encoding", b""),
         )
 
@@ -145,6 +164,14 @@ def build_tag(name: str, commit: str, tagger: Signature, message: str) -> GitObj
     text = message if message.endswith("\n") else message + "\n"
     fields = (commit.encode(), name.encode(), bytes(tagger), text.encode())
     return GitObject.of(TAG, b"object %s\ntype commit\ntag %s\ntagger %s\n\n%s" % fields)
+
+
+def _to_utf8(text: bytes, encoding: bytes) -> bytes:
+    """Like Git, leaves the bytes as they are if they are not in the encoding that is claimed."""
+    try:
+        return text.decode(encoding.decode()).encode().replace(b"\0", b"")
+    except (LookupError, ValueError):
+        return text
 
 
 def _clean(text: bytes) -> bytes:
