@@ -12,9 +12,12 @@ from monotrunk.git.objects import ZERO_ID, is_object_id
 from monotrunk.git.repository import Ref, Snapshot
 
 FLUSH = pkt_line(None)
+KEEP_ALIVE = pkt_line(b"\x01")
 
+# libgit2 misreads `object-format` if it comes last.
 _RECEIVE_CAPABILITIES = (
-    "report-status delete-refs side-band-64k quiet atomic ofs-delta object-format=sha1"
+    "report-status delete-refs side-band-64k quiet atomic ofs-delta push-options "
+    "object-format=sha1 agent=monotrunk"
 )
 _V2_CAPABILITIES = (
     "version 2",
@@ -24,6 +27,7 @@ _V2_CAPABILITIES = (
     "object-format=sha1",
 )
 _MAX_COMMAND_BYTES = 32 * 1024 * 1024
+_MAX_OPTION_BYTES = 1024 * 1024
 _BAND_BYTES = 65515
 _REASON_CHARACTERS = 4000
 
@@ -45,6 +49,11 @@ class PushRequest:
     commands: Sequence[Command]
     capabilities: frozenset[str]
     is_shallow: bool
+    options: Sequence[str] = ()  # From `git push -o`, in order. Bad bytes are lone surrogates.
+
+    @property
+    def has_side_band(self) -> bool:
+        return "side-band-64k" in self.capabilities
 
     def report(
         self, refusals: Mapping[str, str], notes: Iterable[str] = (), *, unpacked: bool = True
@@ -55,7 +64,7 @@ class PushRequest:
             reason = refusals.get(ref, "").replace("\n", " ")[:_REASON_CHARACTERS]
             lines.append(f"ng {ref} {reason}" if reason else f"ok {ref}")
         status = _section(lines) if "report-status" in self.capabilities else b""
-        if "side-band-64k" not in self.capabilities:
+        if not self.has_side_band:
             return status
         remarks = "".join(f"{note}\n" for note in notes).encode()
         return b"".join([*_band(2, remarks), *_band(1, status), FLUSH])
@@ -79,7 +88,18 @@ def read_push_request(body: IO[bytes]) -> PushRequest:
         if not (is_object_id(old) and is_object_id(new) and 0 < len(ref) < 4096) or ref in commands:
             raise ProtocolError("malformed or repeated push command")
         commands[ref] = Command(ref, *(None if oid == ZERO_ID else oid for oid in (old, new)))
-    return PushRequest(list(commands.values()), capabilities, is_shallow)
+    options = _read_options(body) if "push-options" in capabilities else []
+    return PushRequest(list(commands.values()), capabilities, is_shallow, options)
+
+
+def remark(text: str) -> bytes:
+    """A `remote:` line, for a client that has a side band."""
+    return b"".join(_band(2, f"{text}\n".encode()))
+
+
+def fatal(text: str) -> bytes:
+    """Ends an answer on the side band with no verdict on any ref."""
+    return b"".join([*_band(3, f"{text}\n".encode()), FLUSH])
 
 
 def service_header(service: str) -> bytes:
@@ -115,6 +135,15 @@ def list_refs(request: bytes, snapshot: Snapshot) -> bytes | None:
         if name.startswith(prefixes):
             lines.append(f"{oid} {name} peeled:{peeled}" if peel and peeled else f"{oid} {name}")
     return _section(lines)
+
+
+def _read_options(body: IO[bytes]) -> list[str]:
+    options, start = [], body.tell()
+    for line in _read_section(body):
+        if body.tell() - start > _MAX_OPTION_BYTES:
+            raise ProtocolError(f"the push options exceed {_MAX_OPTION_BYTES} bytes")
+        options.append(line)
+    return options
 
 
 def _read_section(body: IO[bytes]) -> Iterator[str]:

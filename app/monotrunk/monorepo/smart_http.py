@@ -1,7 +1,8 @@
 """Git's three HTTP endpoints, for any directory and any ImportRepo."""
 
+import tempfile
 from collections.abc import AsyncIterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 from starlette.responses import Response
 
@@ -17,6 +18,7 @@ from monotrunk.monorepo.errors import bad_request, not_found, quoted
 from monotrunk.monorepo.git_bodies import inflated, read_fetch_request
 from monotrunk.monorepo.push_directory import check_creatable, push_directory
 from monotrunk.monorepo.push_import import push_import
+from monotrunk.monorepo.push_progress import answer_push
 from monotrunk.monorepo.pushes import Push
 from monotrunk.monorepo.service import Monorepo
 from monotrunk.web.errors import ApiError
@@ -104,21 +106,23 @@ async def receive_pack(monorepo: Monorepo, request: ApiRequest) -> Response:
         monorepo.layout.check_import_path(path)
     # Looked up before the body arrives, so that a removal meanwhile refuses this push.
     imported = await monorepo.import_at(path)
-    with (
-        monorepo.git.resources.scratch.directory() as directory,
-        (directory / "body").open("w+b") as body,
-    ):
+    with ExitStack() as stack:
+        directory = stack.enter_context(monorepo.git.resources.scratch.directory())
+        body = stack.enter_context(tempfile.TemporaryFile(dir=directory))
         await write_chunks(body, inflated(request, monorepo.config.git.max_push_bytes))
         body.seek(0)
         push = Push(path, caller, protocol.read_push_request(body), body, body.tell())
-        # Before a large push, Git sends an empty one to learn whether it needs credentials.
-        if push.pending:
-            await (
-                push_import(monorepo, push, imported)
-                if is_import
-                else push_directory(monorepo, push)
-            )
-    return Response(push.report(), 200, _NO_CACHE, "application/x-git-receive-pack-result")
+        spool = stack.pop_all()
+
+    async def work() -> None:
+        with spool:
+            # Before a large push, Git sends an empty one to learn whether it needs credentials.
+            if push.pending and is_import:
+                await push_import(monorepo, push, imported)
+            elif push.pending:
+                await push_directory(monorepo, push)
+
+    return await answer_push(request, push, work())
 
 
 def _repository_path(request: ApiRequest) -> str:
