@@ -4,6 +4,11 @@ import re
 
 from dulwich.refs import Ref, check_ref_format
 
+# A client keeps each part of a ref's name as a file name, and adds ".lock" while it writes.
+MAX_REF_PART_BYTES = 250
+
+# A clone needs the first three as directories, and has a HEAD of its own among its remote's.
+_CLIENTS_OWN_REF = re.compile(r"refs/(?:heads|tags|remotes|heads/HEAD(?:/.*)?)")
 _IGNORED_BY_HFS = re.compile("[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]")
 # NTFS drops trailing dots and spaces, and a stream name. Git takes U+FFFE and U+FFFF for the end.
 _TAIL = r"(?:[. ]*(?::.*)?|[\ufffe\uffff].*)"
@@ -30,6 +35,13 @@ def has_checked_content(name: str) -> bool:
 def is_ref_name(name: str) -> bool:
     """As `git check-ref-format` decides, for a name under `refs/`."""
     return name.startswith("refs/") and check_ref_format(Ref(name.encode()))
+
+
+def unstorable_ref_fault(name: str) -> str | None:
+    """Why clients could not store a ref whose name is well-formed."""
+    if any(len(part) > MAX_REF_PART_BYTES for part in name.encode().split(b"/")):
+        return f"a part between slashes is longer than {MAX_REF_PART_BYTES} bytes"
+    return "a clone needs that name for itself" if _CLIENTS_OWN_REF.fullmatch(name) else None
 
 
 def enclosing_refs(name: str) -> list[str]:

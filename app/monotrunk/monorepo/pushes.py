@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import IO
 
 from monotrunk.git.incoming import Incoming
-from monotrunk.git.names import is_ref_name
+from monotrunk.git.names import is_ref_name, unstorable_ref_fault
 from monotrunk.git.objects import COMMIT
 from monotrunk.git.process import GitFailed
 from monotrunk.git.protocol import Command, PushRequest
@@ -57,12 +57,14 @@ class Push:
             self.refuse_all(refusal.message)
 
     def screen_names(self) -> None:
-        for ref, _, _ in self.request.commands:
+        for ref, old, new in self.request.commands:
             if _UNDECODED.search(ref):
                 self.refusals.setdefault(ref, "a ref name must be UTF-8")
             elif len(ref.encode()) > _MAX_REF_BYTES or not is_ref_name(ref):
                 reason = f"not a valid ref name of at most {_MAX_REF_BYTES} bytes"
                 self.refusals.setdefault(ref, reason)
+            elif new and not old and (fault := unstorable_ref_fault(ref)):
+                self.refusals.setdefault(ref, f"clients could not store this ref: {fault}")
 
     async def unpack(self, incoming: Incoming) -> dict[str, ObjectInfo]:
         """Checks the pack and the new ids. Returns what each pending ref would point at."""

@@ -2,7 +2,7 @@
 
 import re
 
-from monotrunk.git.names import is_ref_name
+from monotrunk.git.names import is_ref_name, unstorable_ref_fault
 from monotrunk.monorepo import paths
 from monotrunk.monorepo.tag_records import REF_PREFIX
 
@@ -28,4 +28,6 @@ def tag_name_fault(name: str) -> str | None:
     # A tag called "list" could not be read back: that URL lists tags.
     if name == "list" or not is_ref_name(REF_PREFIX + name):
         return f"Tag name '{name}' is not a valid Git tag name"
+    if fault := unstorable_ref_fault(REF_PREFIX + name):
+        return f"Tag name is too long: {fault}"
     return None
