@@ -1,5 +1,7 @@
 """Questions about history. Any that may need a long walk go to stock git."""
 
+from collections.abc import Iterable
+
 from monotrunk.git.objects import TREE, Commit
 from monotrunk.git.repository import Reader
 from monotrunk.git.workspace import Workspace, directory_in
@@ -27,6 +29,27 @@ async def merge_base(workspace: Workspace, ours: str, theirs: str) -> str | None
 
 async def count_commits(workspace: Workspace, old: str | None, new: str) -> int:
     return int(await workspace.run("rev-list", "--count", new, *([f"^{old}"] if old else [])))
+
+
+async def commits_since(workspace: Workspace, old: str | None, heads: Iterable[str]) -> list[str]:
+    """The commits that the heads reach and `old` does not."""
+    revisions = "".join(f"{each}\n" for each in [*heads, *([f"^{old}"] if old else [])])
+    return (await workspace.run("rev-list", "--stdin", stdin=revisions.encode())).decode().split()
+
+
+async def own_commits(workspace: Workspace) -> list[str]:
+    """The commits that were written here and not borrowed."""
+    arguments = ("--batch-check=%(objecttype) %(objectname)", "--batch-all-objects", "--unordered")
+    alone = {"GIT_ALTERNATE_OBJECT_DIRECTORIES": ""}
+    async with workspace.spawn("cat-file", "--buffer", *arguments, environment=alone) as child:
+        commits = [line[7:47].decode() async for line in child.stdout if line[:7] == b"commit "]
+        await child.finish()
+    return commits
+
+
+async def last_change(workspace: Workspace, tip: str, path: str) -> str | None:
+    output = await workspace.run("rev-list", "--first-parent", "--max-count=1", tip, "--", path)
+    return output.decode().strip() or None
 
 
 async def directory_history(workspace: Workspace, tip: str, directory: str) -> list[Commit]:

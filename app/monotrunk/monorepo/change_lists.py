@@ -14,6 +14,7 @@ from monotrunk.git.workspace import Workspace
 from monotrunk.monorepo import paths
 from monotrunk.monorepo.access import Caller
 from monotrunk.monorepo.errors import conflict, not_found, quoted
+from monotrunk.monorepo.spelling import spelled_path
 from monotrunk.storage.database import Connection, Database
 from monotrunk_models.monorepo import ChangeListStatus
 
@@ -61,7 +62,7 @@ class ChangeList:
         return self.base or EMPTY_TREE_ID
 
     def full_path(self, change: FileChange) -> str:
-        return paths.join(self.path, change.path.decode(errors="replace"))
+        return paths.join(self.path, spelled_path(change.path))
 
     def require_status(self, status: ChangeListStatus) -> None:
         if self.status != status:

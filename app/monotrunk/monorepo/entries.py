@@ -1,18 +1,22 @@
 """Creating, deleting and moving files and directories."""
 
 import posixpath
+from contextlib import suppress
 
 from starlette.responses import Response
 
 from monotrunk.git.objects import Description
 from monotrunk.git.tree import FILE_MODE, Entry
-from monotrunk.monorepo import paths, trees
+from monotrunk.monorepo import paths, tips, trees
 from monotrunk.monorepo.access import Caller
 from monotrunk.monorepo.drafts import Change, Draft, Removed, submit_edit
 from monotrunk.monorepo.envelope import read_json, success
 from monotrunk.monorepo.errors import bad_request, conflict, not_found
 from monotrunk.monorepo.service import Monorepo
+from monotrunk.monorepo.spelling import unescaped
+from monotrunk.monorepo.tree_limits import Survey
 from monotrunk.monorepo.trees import Descent
+from monotrunk.web.errors import ApiError
 from monotrunk.web.request import ApiRequest
 from monotrunk_models.monorepo import (
     CreateEntryRequest,
@@ -97,6 +101,8 @@ async def move_entry(monorepo: Monorepo, request: ApiRequest) -> Response:
         message = f"rename {_kind(is_directory)} {from_name} to {to_name}"
     else:
         message = f"move {_kind(is_directory)} {source} to {target}"
+    may_overflow = is_directory and _reaches_further(target, source)
+    fitting = await _tree_that_fits(monorepo, source, target) if may_overflow else None
 
     async def edit(draft: Draft) -> MoveEntryResult:
         batch = draft.batch
@@ -110,8 +116,14 @@ async def move_entry(monorepo: Monorepo, request: ApiRequest) -> Response:
         _require_free(new, to_name, to_path)
         await draft.work_in(posixpath.commonpath([from_path, to_path]), target)
         await trees.check_content(batch, (to_name, entry))
+        if may_overflow:
+            await Survey(batch, target).check_tree(entry.oid, fitting)
+        # A name that is not UTF-8 keeps its bytes, unless the entry is given another.
+        name = old.stored_name(from_name) if to_name == from_name else to_name.encode()
+        if new.trees[-1].get(name):
+            raise _taken(to_name, to_path)
         # Added first, so that the source's parent gets a filler only if it really ends up empty.
-        root = trees.put(batch, new, to_name, entry)
+        root = trees.put(batch, new, name, entry)
         root = trees.remove(batch, await trees.descend(batch, root, from_path), from_name)
         removed = Removed(source, entry.oid) if is_directory else None
         description = Description.now(message, author)
@@ -121,6 +133,22 @@ async def move_entry(monorepo: Monorepo, request: ApiRequest) -> Response:
         return {"commit_id": commit, "from_path": source, "to_path": target, "cl_link": link}
 
     return success(await submit_edit(monorepo, caller, edit, author))
+
+
+def _reaches_further(target: str, source: str) -> bool:
+    return target.count("/") > source.count("/") or len(target.encode()) > len(unescaped(source))
+
+
+async def _tree_that_fits(monorepo: Monorepo, source: str, target: str) -> str | None:
+    """Walks the directory before queueing, so that the writer checks only what changed since."""
+    repository = monorepo.repository
+    root = await repository.tree_of(await tips.committed_root(monorepo.database))
+    tree = (await trees.descend(repository, root, source)).directory
+    if tree is not None:
+        with suppress(ApiError):  # The writer decides: a change list may hold another version.
+            await Survey(repository, target).check_tree(tree.oid)
+            return tree.oid
+    return None
 
 
 async def _admit(monorepo: Monorepo, request: ApiRequest, verb: str, *parents: str) -> Caller:
@@ -151,7 +179,11 @@ def _require_entry(parent: Descent, name: str, shown_parent: str, is_directory: 
 
 def _require_free(parent: Descent, name: str, shown_parent: str) -> None:
     if parent.get(name):
-        raise bad_request(f"'{name}' already exists under {shown_parent}")
+        raise _taken(name, shown_parent)
+
+
+def _taken(name: str, shown_parent: str) -> ApiError:
+    return bad_request(f"'{name}' already exists under {shown_parent}")
 
 
 def _kind(is_directory: bool) -> str:

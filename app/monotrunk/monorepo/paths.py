@@ -1,10 +1,12 @@
 """Path rules. Unless a function says otherwise, a path is canonical: `/` or `/a/b`."""
 
 import re
+from collections.abc import Callable
 from itertools import accumulate
 
 from monotrunk.git.names import is_reserved
 from monotrunk.monorepo.errors import bad_request, path_invalid, quoted
+from monotrunk.monorepo.spelling import unescaped
 
 ROOT = "/"
 MAX_PATH_BYTES = 2048
@@ -92,19 +94,20 @@ def spelling_fault(text: str) -> str | None:
     return None
 
 
-def extent_fault(text: str) -> str | None:
-    if len(text.encode()) > MAX_PATH_BYTES:
+def extent_fault(text: str, stored: Callable[[str], bytes] = unescaped) -> str | None:
+    """`stored` gives the bytes that count: by default, those of a path that a listing spelled."""
+    if len(stored(text)) > MAX_PATH_BYTES:
         return f"path is longer than {MAX_PATH_BYTES} bytes"
     if len(names_of(text)) > MAX_DEPTH:
         return f"path is deeper than {MAX_DEPTH} levels"
     return None
 
 
-def limit_fault(text: str) -> str | None:
+def limit_fault(text: str, stored: Callable[[str], bytes] = str.encode) -> str | None:
     """`extent_fault`, and the limit on names, which a read does not need."""
-    if fault := extent_fault(text):
+    if fault := extent_fault(text, stored):
         return fault
-    if any(len(name.encode()) > MAX_NAME_BYTES for name in names_of(text)):
+    if any(len(stored(name)) > MAX_NAME_BYTES for name in names_of(text)):
         return f"a name is longer than {MAX_NAME_BYTES} bytes"
     return None
 
@@ -144,13 +147,14 @@ def entry_path(parent: str, name: str) -> str:
     if CONTROL.search(name):
         raise bad_request("name must not contain NUL or control characters")
     path = join(parent, name)
-    refuse(path, limit_fault(path))
+    refuse(path, limit_fault(path, unescaped))
     return path
 
 
 def new_entry_path(parent: str, name: str, *, is_directory: bool) -> str:
     """Like `entry_path`, for an entry that is about to be made."""
     path = entry_path(parent, name)
+    refuse(path, limit_fault(path))
     if fault := reserved_fault(parent):
         raise bad_request(fault)
     if is_reserved(name, is_directory=is_directory):

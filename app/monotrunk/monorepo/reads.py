@@ -15,6 +15,7 @@ from monotrunk.monorepo import paths, tips, trees
 from monotrunk.monorepo.envelope import read_query, success, without_nul
 from monotrunk.monorepo.errors import bad_request, not_found
 from monotrunk.monorepo.service import Monorepo
+from monotrunk.monorepo.spelling import spelled_name
 from monotrunk.web.request import ApiRequest
 from monotrunk.web.responses import Stream
 from monotrunk_models.monorepo import TreeItem
@@ -148,14 +149,14 @@ def _listing(tree: Tree, directory: str) -> orjson.Fragment:
     text = _rendered.get((tree.oid, directory))
     if text is None:
         prefix = directory if directory.endswith("/") or not directory else f"{directory}/"
-        text = orjson.dumps([_item(prefix, *each) for each in tree.names()])
+        text = orjson.dumps([_item(prefix, tree, *each) for each in tree.names()])
         if len(text) < _rendered.maxsize / 4:
             _rendered[tree.oid, directory] = text
     return orjson.Fragment(text)
 
 
-def _item(prefix: str, raw_name: bytes, is_directory: bool) -> TreeItem:
-    name = raw_name.decode(errors="replace")
+def _item(prefix: str, tree: Tree, raw_name: bytes, is_directory: bool) -> TreeItem:
+    name = spelled_name(raw_name, tree)
     return {
         "name": name,
         "path": prefix + name,

@@ -12,6 +12,7 @@ from monotrunk.monorepo.envelope import page_window, read_json, success, without
 from monotrunk.monorepo.errors import bad_request
 from monotrunk.monorepo.merge import merge
 from monotrunk.monorepo.service import Monorepo
+from monotrunk.monorepo.spelling import spelled_path
 from monotrunk.monorepo.writer import WriteBatch
 from monotrunk.web.request import ApiRequest
 from monotrunk_models.monorepo import (
@@ -73,7 +74,9 @@ async def get_change_list_diffs(monorepo: Monorepo, request: ApiRequest) -> Resp
             patch = await diff.patch(workspace, found.old_side, found.head, change)
             if (size := size + len(patch)) > _MAX_PAGE_BYTES:
                 raise bad_request("this page of diffs is over 64 MiB; ask for fewer per page")
-            items.append(FileDiff(path=_text(change.path), data=_text(patch)))
+            items.append(
+                FileDiff(path=spelled_path(change.path), data=patch.decode(errors="replace"))
+            )
     return success(GetChangeListDiffsResult(page={"total": len(changes), "items": items}))
 
 
@@ -132,15 +135,11 @@ def _summary(found: ChangeList) -> ChangeListSummary:
 
 
 def _changed_file(change: FileChange) -> ChangedFile:
-    path, entry = _text(change.path), change.new or change.old
+    path, entry = spelled_path(change.path), change.new or change.old
     assert entry
     if change.old_path != change.path:
-        old_path = _text(change.old_path)
+        old_path = spelled_path(change.old_path)
         return {"path": path, "sha": entry.oid, "action": "renamed", "old_path": old_path}
     if change.old and change.new:
         return {"path": path, "sha": entry.oid, "action": "modified"}
     return {"path": path, "sha": entry.oid, "action": "new" if change.new else "deleted"}
-
-
-def _text(raw: bytes) -> str:
-    return raw.decode(errors="replace")
