@@ -7,17 +7,25 @@ from monotrunk.git.incoming import Incoming
 from monotrunk.git.objects import EMPTY_TREE_ID, Description
 from monotrunk.git.process import Priority
 from monotrunk.git.workspace import Workspace
-from monotrunk.monorepo import change_lists, paths, tips, trees
+from monotrunk.monorepo import change_lists, departures, paths, tips, trees
 from monotrunk.monorepo.access import Caller
 from monotrunk.monorepo.change_lists import ChangeList
 from monotrunk.monorepo.errors import conflict, empty_directory, quoted
 from monotrunk.monorepo.layout import Layout
 from monotrunk.monorepo.push_directory import check_creatable
 from monotrunk.monorepo.service import Monorepo
+from monotrunk.monorepo.spelling import spelled_path
+from monotrunk.monorepo.tree_limits import Survey
 from monotrunk.monorepo.writer import AuditRow, WriteBatch
+from monotrunk.web.errors import ApiError
 
 _MAX_MERGED_BYTES = 64 * 1024 * 1024
 _NAMED_CONFLICTS = 50
+
+
+class _PathGone(ApiError):
+    def __init__(self) -> None:
+        super().__init__(409, "the change list's path is gone")
 
 
 async def merge(
@@ -33,8 +41,13 @@ async def merge(
             return await _merge(monorepo.layout, batch, workspace, caller, current)
 
     await monorepo.repository.catch_up()  # Now, rather than under the lock.
-    while not await monorepo.write(apply, alone=True):
-        await monorepo.materializer.ensure_tip(change_list.path)
+    try:
+        while not await monorepo.write(apply, alone=True):
+            await monorepo.materializer.ensure_tip(change_list.path)
+    except _PathGone:
+        # Looked up only now, since it may mean a long walk.
+        fate = await departures.explain(monorepo.repository, change_list.path)
+        raise conflict(f"{fate}, after this change list was made") from None
 
 
 async def _merge(
@@ -45,16 +58,21 @@ async def _merge(
     tip, before = await batch.ref(path, tips.MAIN), await trees.directory_id(batch, root, path)
     if before and not tip:
         return False
-    if change_list.base and not (
-        tip and await history.is_ancestor(workspace, change_list.base, tip)
-    ):
+    if change_list.base and not tip:
+        raise _PathGone
+    if change_list.base and tip and not await history.is_ancestor(workspace, change_list.base, tip):
         raise conflict(f"{quoted(path)} was deleted after this change list was made")
     if tip:
         tree = await _three_way(batch, workspace, tip, change_list)
-        await _check_result(layout, batch, workspace, caller, change_list, tip, tree)
     else:
         await check_creatable(layout, batch, root, path, caller)
         tree = (await batch.commit(change_list.head)).tree
+    # Each side was checked alone, but a rename on one can give the other's edit a new meaning.
+    survey = Survey(batch, path)
+    await survey.check_tree(tree, before)
+    await survey.check_files(workspace, {})
+    if tip:
+        await _check_result(layout, batch, workspace, caller, change_list, tip, tree)
     description = await _describe(batch, change_list)
     followers = await tips.followers_of(batch, path, [before, tree])
     commit = await tips.extend(batch, path, tree, description)
@@ -71,7 +89,7 @@ async def _three_way(
     try:
         tree = await diff.merge(workspace, tip, change_list.head)
     except diff.MergeConflict as error:
-        names = (quoted(path.decode(errors="replace")) for path in error.paths[:_NAMED_CONFLICTS])
+        names = (quoted(spelled_path(path)) for path in error.paths[:_NAMED_CONFLICTS])
         raise conflict(f"merge conflict in {', '.join(names)}") from None
     if tree == EMPTY_TREE_ID:
         raise empty_directory()
@@ -110,7 +128,7 @@ async def _check_result(
 async def _describe(batch: WriteBatch, change_list: ChangeList) -> Description:
     """By the head's author. Its message is kept whole while its subject is still the title."""
     head, titled = (
-        (await batch.commit(change_list.head)).description,
+        (await batch.commit(change_list.head)).description.in_utf8(),
         Description.now(change_list.title),
     )
     text = head if change_lists.label(head.subject) == change_list.title else titled

@@ -1,5 +1,6 @@
 """A push to a monorepo directory: onto its tip, or into a change list."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from monotrunk.git import history
@@ -9,11 +10,12 @@ from monotrunk.git.objects import EMPTY_TREE_ID, Commit, Description
 from monotrunk.git.protocol import Command
 from monotrunk.git.repository import Reader
 from monotrunk.git.tree import Tree
-from monotrunk.monorepo import change_lists, paths, tag_records, tips, trees
+from monotrunk.monorepo import change_lists, departures, paths, tag_records, tips, trees
 from monotrunk.monorepo.access import Caller
 from monotrunk.monorepo.change_lists import Origin
 from monotrunk.monorepo.errors import conflict, empty_directory, path_conflict
 from monotrunk.monorepo.layout import Layout
+from monotrunk.monorepo.push_limits import check_history
 from monotrunk.monorepo.pushes import BRANCH_PREFIX, Push
 from monotrunk.monorepo.service import Monorepo
 from monotrunk.monorepo.writer import AuditRow, WriteBatch
@@ -57,6 +59,8 @@ async def check_creatable(
     if not layout.can_have_tip(path):
         raise layout.not_allowed(path)
     existing = await trees.descend(reader, root, path)
+    if not existing.is_literal:
+        paths.refuse(path, "a name in it is not UTF-8; clone a directory above that")
     if existing.is_blocked:
         raise path_conflict(path, existing.stopped_at)
     if existing.is_complete:
@@ -94,10 +98,12 @@ async def _land(
     line = await history.first_parent_line(incoming, old, head.oid, limit) if old else None
     if old and line is None and not await history.is_ancestor(workspace, old, head.oid):
         raise _non_fast_forward()
+    tombstone = None if old else await _refuse_stale_clone(monorepo, push, incoming, [head])
+    await check_history(incoming, path, old, [(head, old)])
     is_plain = line is not None and all(len(commit.parents) == 1 for commit in line)
     count = len(line or ()) if is_plain else await history.count_commits(workspace, old, head.oid)
     summary = Description.now(f"Land {count} commits at {path}")
-    at_once = [(head, replace(head.description, message=summary.message, encoding=b""))]
+    at_once = [(head, replace(head.description.in_utf8(), message=summary.message))]
     one_by_one = at_once if line is None else [(each, each.description) for each in line]
     await incoming.upload()
 
@@ -105,6 +111,8 @@ async def _land(
         if await batch.ref(path, tips.MAIN) != old:
             raise _non_fast_forward()
         if old is None:
+            if await batch.ref(path, tips.TOMBSTONE) != tombstone:
+                raise _non_fast_forward()
             root = await tips.root_tree(batch)
             await check_creatable(monorepo.layout, batch, root, path, push.caller)
         batch.add_incoming(incoming)
@@ -119,7 +127,26 @@ async def _land(
         await tips.move(batch, path, head.oid)
         batch.audit.append(AuditRow("push", push.caller.name, path, head.oid))
 
-    await monorepo.write(apply, alone=bool(incoming.stored))
+    try:
+        await monorepo.write(apply, alone=bool(incoming.stored))
+    except ApiError:
+        if old:  # The directory may have gone since it was advertised.
+            await _refuse_stale_clone(monorepo, push, incoming, [head])
+        raise
+
+
+async def _refuse_stale_clone(
+    monorepo: Monorepo, push: Push, incoming: Incoming, heads: Iterable[Commit]
+) -> str | None:
+    """Refuses the history of a directory that is gone. Returns the tombstone that it went by."""
+    repository = monorepo.repository
+    tombstone = await departures.tombstone_at(monorepo.database, push.path)
+    if tombstone and departures.RESTORE_OPTION not in push.request.options:
+        await repository.catch_up()
+        for head in heads:
+            if await history.merge_base(incoming.workspace, tombstone, head.oid):
+                raise await departures.stale_clone(repository, push.path)
+    return tombstone
 
 
 async def _lead_followers(batch: WriteBatch, path: str, steps: list[_Step]) -> None:
@@ -148,6 +175,9 @@ async def _propose(
     refs = [command.ref for command in push.pending]
     if not refs:
         return
+    if tip is None:
+        await _refuse_stale_clone(monorepo, push, incoming, [heads[ref] for ref in refs])
+    await check_history(incoming, path, tip, [(heads[ref], bases[ref]) for ref in refs])
     await incoming.upload()
 
     async def apply(batch: WriteBatch) -> list[str]:
