@@ -6,6 +6,7 @@ import re
 import select
 import socket
 import subprocess
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 
@@ -158,6 +159,18 @@ def test_the_rest_of_a_refused_body_is_not_awaited_for_ever(impatient):
 def test_a_client_that_never_reads_is_dropped(impatient, git):
     with connect(impatient, push_large_file(impatient, git)) as connection:
         assert status_of(connection) == 200
+        wait_until(lambda: not is_held(impatient, connection))
+
+
+@pytest.mark.skipif(not psutil.LINUX, reason="only Linux tells what a socket has yet to send")
+def test_a_client_that_reads_slowly_is_kept(impatient, git):
+    """The kernel holds megabytes, and takes no more until a third of them have been read."""
+    with connect(impatient, push_large_file(impatient, git)) as connection:
+        assert status_of(connection) == 200
+        for _ in range(100):
+            assert connection.recv(8192)
+            time.sleep(0.02)
+        assert is_held(impatient, connection)
         wait_until(lambda: not is_held(impatient, connection))
 
 

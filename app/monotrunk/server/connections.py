@@ -1,8 +1,11 @@
 """A worker's connections: how many there may be, and how long a client may keep one waiting."""
 
 import asyncio
+import fcntl
 import logging
 import resource
+import sys
+import termios
 from typing import Any, cast
 
 from monotrunk.server.http import BoundedHttp
@@ -85,6 +88,7 @@ class Connection(asyncio.BufferedProtocol):
         self._buffer = memoryview(b"")
         self._stage: object = None
         self._received = 0
+        self._queued = 0
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self.http.connection_made(cast(asyncio.Transport, transport))
@@ -121,7 +125,11 @@ class Connection(asyncio.BufferedProtocol):
         received, self._received = self._received, 0
         stage = (http.heads_read, http.is_in_body, http.is_answering, http.is_refused, unsent)
         self.waited, self._stage = self.waited + tick if stage == self._stage else 0, stage
+        queued, self._queued = self._queued, _queued_in_kernel(http.transport) if unsent else 0
         if unsent:
+            # The kernel takes no more until megabytes have gone, so only it sees a slow reader.
+            taken = max(queued - self._queued, 0)
+            self.waited = max(self.waited - taken / SLOWEST_BYTES_PER_SECOND, 0)
             if self.waited > patience:
                 self.drop()
         elif http.is_refused:
@@ -139,3 +147,12 @@ class Connection(asyncio.BufferedProtocol):
                 http.refuse(408, f"the request's headers took over {patience:g} seconds")
         elif self.waited > (KEEP_ALIVE_SECONDS if http.heads_read else patience):
             http.transport.close()
+
+
+def _queued_in_kernel(transport: asyncio.Transport) -> int:
+    """Bytes that the peer has yet to take, or 0 on a system that does not tell."""
+    try:
+        count = fcntl.ioctl(transport.get_extra_info("socket").fileno(), termios.TIOCOUTQ, bytes(4))
+    except (OSError, ValueError):
+        return 0
+    return int.from_bytes(count, sys.byteorder)
