@@ -15,6 +15,7 @@ import pytest
 
 from tests.admin.contents import create_file
 from tests.capture.support import Producer, capture_config, event, ok, unique
+from tests.reliability.leftovers import wait_for_no_leftovers
 from tests.reliability.raw_http import begin_post, status_of
 from tests.support import PUSH_TOKEN, wait_until
 from tests.support.environment import clean_environment
@@ -71,11 +72,13 @@ def new_file(name, content=""):
     return json.dumps(body).encode()
 
 
-def push_large_file(server, git):
+def push_large_file(server, git, is_streamed=False):
     repository, path = git.init("large"), f"/project/{unique()}"
     repository.commit({"text": "0123456789" * MIB})
     repository("push", server.git_url(path), "main")
-    return f"GET /api/v1/blob?path={path}/text HTTP/1.1\r\nHost: test\r\n\r\n".encode()
+    raw = f"file/blob/{repository('rev-parse', 'HEAD:text')}"
+    route = raw if is_streamed else f"blob?path={path}/text"
+    return f"GET /api/v1/{route} HTTP/1.1\r\nHost: test\r\n\r\n".encode()
 
 
 @pytest.mark.parametrize("framing", [[], ["-H", "Transfer-Encoding: chunked"]])
@@ -156,16 +159,19 @@ def test_the_rest_of_a_refused_body_is_not_awaited_for_ever(impatient):
         wait_until(lambda: not is_held(impatient, connection))
 
 
-def test_a_client_that_never_reads_is_dropped(impatient, git):
-    with connect(impatient, push_large_file(impatient, git)) as connection:
+@pytest.mark.parametrize("is_streamed", [False, True])
+def test_a_client_that_never_reads_is_dropped(impatient, git, is_streamed):
+    with connect(impatient, push_large_file(impatient, git, is_streamed)) as connection:
         assert status_of(connection) == 200
         wait_until(lambda: not is_held(impatient, connection))
+        wait_for_no_leftovers(impatient)
 
 
 @pytest.mark.skipif(not psutil.LINUX, reason="only Linux tells what a socket has yet to send")
-def test_a_client_that_reads_slowly_is_kept(impatient, git):
+@pytest.mark.parametrize("is_streamed", [False, True])
+def test_a_client_that_reads_slowly_is_kept(impatient, git, is_streamed):
     """The kernel holds megabytes, and takes no more until a third of them have been read."""
-    with connect(impatient, push_large_file(impatient, git)) as connection:
+    with connect(impatient, push_large_file(impatient, git, is_streamed)) as connection:
         assert status_of(connection) == 200
         for _ in range(100):
             assert connection.recv(8192)

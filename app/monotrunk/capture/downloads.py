@@ -70,7 +70,7 @@ async def _stream(tenant: Tenant, request: ApiRequest, blobs: list[Row]) -> Resp
         log.error("a committed blob's object is missing; run `monotrunk admin check`")
         return None
     length = sum(blob["size_bytes"] for blob in blobs)
-    return Stream(request, chunks, headers={"content-length": str(length)})
+    return Stream(chunks, headers={"content-length": str(length)})
 
 
 async def _concatenate(tenant: Tenant, blobs: list[Row]) -> AsyncGenerator[bytes, None]:

@@ -33,7 +33,7 @@ async def answer_push(request: ApiRequest, push: Push, work: Coroutine[Any, Any,
         task.result()
         return Response(push.report(), 200, _HEADERS, _MEDIA_TYPE)
     request.resources.push_async_callback(_see_through, task)
-    return Stream(request, _progress(push, task), _MEDIA_TYPE, _HEADERS)
+    return Stream(_progress(push, task), _MEDIA_TYPE, _HEADERS)
 
 
 async def _progress(push: Push, task: asyncio.Task[None]) -> AsyncIterator[bytes]:

@@ -94,7 +94,7 @@ async def get_raw_blob(monorepo: Monorepo, request: ApiRequest) -> Response:
     if blob is None:
         raise not_found(f"blob not found: {oid}")
     headers = {"content-length": str(blob.size), "x-content-type-options": "nosniff"}
-    return Stream(request, blob.chunks, _OCTETS, headers)
+    return Stream(blob.chunks, _OCTETS, headers)
 
 
 async def get_raw_tree(monorepo: Monorepo, request: ApiRequest) -> Response:

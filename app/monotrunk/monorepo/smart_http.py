@@ -92,7 +92,7 @@ async def upload_pack(monorepo: Monorepo, request: ApiRequest) -> Response:
             async for chunk in chunks:
                 yield chunk
 
-    return Stream(request, output(), media_type, _NO_CACHE)
+    return Stream(output(), media_type, _NO_CACHE)
 
 
 async def receive_pack(monorepo: Monorepo, request: ApiRequest) -> Response:

@@ -46,20 +46,18 @@ def _start(response: Response) -> Message:
 
 
 class Stream(StreamingResponse):
-    """A streamed body that stops when its client leaves or stops reading.
+    """A streamed body that stops when its client leaves, or is dropped for not reading.
 
     Whatever feeds it belongs in `request.resources`, so that it ends with the request.
     """
 
     def __init__(
         self,
-        request: ApiRequest,
         chunks: AsyncIterable[bytes],
         media_type: str = "application/octet-stream",
         headers: Mapping[str, str] | None = None,
     ) -> None:
         super().__init__(chunks, 200, headers, media_type)
-        self._patience = request.body_timeout
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["method"] == "HEAD":
@@ -67,14 +65,7 @@ class Stream(StreamingResponse):
             await send({"type": "http.response.body"})
             return
 
-        async def send_in_time(message: Message) -> None:
-            try:
-                async with asyncio.timeout(self._patience):
-                    await send(message)
-            except TimeoutError:
-                raise ClientDisconnect from None
-
-        sending = asyncio.ensure_future(self.stream_response(send_in_time))
+        sending = asyncio.ensure_future(self.stream_response(send))
         leaving = asyncio.ensure_future(self.listen_for_disconnect(receive))
         try:
             await asyncio.wait([sending, leaving], return_when=asyncio.FIRST_COMPLETED)
