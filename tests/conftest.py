@@ -4,6 +4,7 @@ from contextlib import ExitStack
 import pytest
 
 from tests.support import Git, open_lab
+from tests.support.pgbouncer import find_pgbouncer, open_pgbouncer
 from tests.support.s3 import minio_is_installed
 
 
@@ -37,6 +38,20 @@ def needs_minio():
 def minio(needs_minio, lab):
     """`make_server({"object_storage": minio.new_bucket()})` makes a server that uses S3."""
     return lab.new_minio()
+
+
+@pytest.fixture(scope="module")
+def through_pgbouncer(lab):
+    """Turns a database's URL into one that leads there through a PgBouncer of its own."""
+    with ExitStack() as poolers:
+
+        def pooled(url):
+            if not find_pgbouncer():
+                give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+                give_up("pgbouncer is not installed; tools/test installs it")
+            return poolers.enter_context(open_pgbouncer(lab.new_directory(), url))
+
+        yield pooled
 
 
 @pytest.fixture

@@ -98,6 +98,14 @@ ensure_postgres() {
     return 1
 }
 
+ensure_pgbouncer() {
+    has pgbouncer || [ -x /usr/sbin/pgbouncer ] || apt_install pgbouncer ||
+        conda_install pgbouncer pgbouncer || brew_install pgbouncer pgbouncer || {
+        say "Could not install PgBouncer, so it is not tested."
+        return 1
+    }
+}
+
 ensure_minio() {
     has minio || conda_install minio-server minio || brew_install minio minio || {
         say "Could not install MinIO (it needs micromamba, conda or Homebrew), so S3 is not tested."

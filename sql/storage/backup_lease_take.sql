@@ -6,4 +6,5 @@ WITH cleared AS (
     WHERE expires_at <= clock_timestamp()
 )
 
-INSERT INTO storage_backup_lease (id, expires_at) VALUES ($1, clock_timestamp() + $2::interval);
+INSERT INTO storage_backup_lease (id, expires_at) VALUES ($1, clock_timestamp() + $2::interval)
+ON CONFLICT (id) DO NOTHING;

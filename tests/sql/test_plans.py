@@ -25,6 +25,7 @@ WHOLE_TABLE = {
     "admin/table_list": "admin backup and restore; reads the catalog",
     "git/ref_list_all": "admin check",
     "monorepo/import_dir_find_misfit": "once, at start",
+    "storage/backend_list_silent": "the watchdog; reads the catalog",
 }
 
 SEED = f"""

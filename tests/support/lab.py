@@ -29,6 +29,15 @@ class Lab:
         run_sql(self.postgres.url(), f"CREATE DATABASE {name}")
         return self.postgres.url(name)
 
+    def new_owned_database(self, **role_settings):
+        """The same for an ordinary role of its own, as a hosted PostgreSQL gives."""
+        name = f"test_{uuid.uuid4().hex}"
+        run_sql(self.postgres.url(), f"CREATE ROLE {name} LOGIN")
+        run_sql(self.postgres.url(), f"CREATE DATABASE {name} OWNER {name}")
+        for setting, value in role_settings.items():
+            run_sql(self.postgres.url(), f"ALTER ROLE {name} SET {setting} = '{value}'")
+        return self.postgres.url(name).replace("monotrunk@", f"{name}@", 1)
+
     def new_minio(self):
         minio = Minio(self.new_directory())
         self._cleanup.callback(minio.kill)

@@ -45,7 +45,7 @@ async def put_session(tenant: Tenant, request: ApiRequest) -> SessionCreated:
     key = ReceiptKey("session.put", client_session_id)
     asked = fingerprint([*identity, kind, *map(format_optional_time, (started_at, ended_at))])
 
-    async with tenant.database.transaction() as transaction:
+    async with tenant.session_turns.take(identity), tenant.database.transaction() as transaction:
         await transaction.execute("capture/session_insert", *identity, kind, started_at, ended_at)
         session = await transaction.fetch_one("capture/session_get_by_identity", *identity, kind)
         assert session is not None, "sessions are never deleted"

@@ -7,6 +7,7 @@ from monotrunk.capture.outbox import Outbox
 from monotrunk.config import Config
 from monotrunk.storage.database import Database
 from monotrunk.storage.objects import ObjectStore
+from monotrunk.storage.turns import Turns
 from monotrunk.web.request import ApiRequest
 
 
@@ -26,6 +27,8 @@ class Tenant:
         self.outbox = Outbox(config.storage_events, self.scope)
         # Parsed JSON takes many times the space of its text, so large batches take turns.
         self.large_batch_turn = asyncio.Lock()
+        # So that a session whose lock is held elsewhere takes one connection, not the pool.
+        self.session_turns = Turns()
         self._keyring = Keyring(self.settings.ingest_tokens)
 
     def authenticate(self, request: ApiRequest) -> Caller:

@@ -76,7 +76,7 @@ class SessionWrite:
 @asynccontextmanager
 async def write_to(tenant: Tenant, capture_id: int) -> AsyncIterator[SessionWrite]:
     """Commits on leaving. A tombstone set since the request was admitted is a conflict."""
-    async with tenant.database.transaction() as transaction:
+    async with tenant.session_turns.take(capture_id), tenant.database.transaction() as transaction:
         session = await transaction.fetch_one("capture/session_lock", *tenant.scope, capture_id)
         assert session is not None, "sessions are never deleted"
         if await transaction.fetch_value("capture/tombstone_exists", capture_id):

@@ -15,7 +15,7 @@ from monotrunk.monorepo.housekeeping import Housekeeping
 from monotrunk.monorepo.layout import Layout
 from monotrunk.monorepo.materialize import Materializer
 from monotrunk.monorepo.writer import WriteBatch, Writers
-from monotrunk.storage.database import Database, open_database
+from monotrunk.storage.database import Database
 from monotrunk.storage.objects import ObjectStore
 
 T = TypeVar("T")
@@ -80,8 +80,8 @@ async def open_monorepo(
     cache = config.base_dir.absolute() / "cache"
     async with (
         open_git_store(database, objects, cache, config.git.max_processes) as git,
-        open_database(database.url, 0, 1) as for_monorepo,
-        open_database(database.url, 0, _IMPORT_WRITERS) as for_imports,
+        database.endpoint.open_pool(0, 1) as for_monorepo,
+        database.endpoint.open_pool(0, _IMPORT_WRITERS) as for_imports,
     ):
         writers = Writers(for_monorepo, for_imports, config.monorepo.max_queued_writes)
         try:

@@ -33,6 +33,7 @@ _BATCH_SIZE = Histogram(
 _BATCH_WRITES = 128
 _BATCH_BYTES = 8 * 1024 * 1024
 _REMEMBERED_REFS = 100_000
+_QUEUE_SECONDS = 30
 
 
 class AuditRow(NamedTuple):
@@ -55,7 +56,7 @@ class WriteBatch(Batch):
         return []
 
 
-@dataclass
+@dataclass(eq=False)
 class _Write:
     apply: Callable[[WriteBatch], Awaitable[Any]]
     is_alone: bool
@@ -84,6 +85,13 @@ class _Writer:
         self._database = database
         self._refs: dict[RefKey, str | None] = {}
         self._refs_head: Position | None = None
+
+    def withdraw(self, write: _Write) -> None:
+        """Refuses a write that is still waiting for a batch."""
+        if write in self.queue:
+            self.queue.remove(write)
+            write.error = Unavailable("a write waited too long for its turn")
+            write.settle()
 
     async def drain(self) -> None:
         while self.queue:
@@ -166,14 +174,17 @@ class Writers:
         if writer is None:
             database = self._monorepo if repository.id == MONOREPO_ID else self._imports
             writer = self._writers[repository.id] = _Writer(repository, database)
-        answer: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        writer.queue.append(_Write(apply, alone, answer))
+        loop = asyncio.get_running_loop()
+        answer: asyncio.Future[T] = loop.create_future()
+        writer.queue.append(write := _Write(apply, alone, answer))
+        deadline = loop.call_later(_QUEUE_SECONDS, writer.withdraw, write)
         # A task of its own, so that a cancelled request cannot cancel its neighbours' batch.
         writer.task = writer.task or asyncio.create_task(self._run(repository.id, writer))
         self._count(+1)
         try:
             return await answer
         finally:
+            deadline.cancel()
             self._count(-1)
 
     async def close(self) -> None:

@@ -39,7 +39,7 @@ async def get_status(_: ApiRequest) -> Response:
 
 async def get_readiness(resources: Resources, _: ApiRequest) -> Response:
     database, object_store = await asyncio.gather(
-        _answers("database", resources.database.execute("storage/database_ping")),
+        _answers("database", resources.database.require_writable()),
         _answers("object_store", resources.objects.ping()),
     )
     body = Readiness(ready=database and object_store, database=database, object_store=object_store)

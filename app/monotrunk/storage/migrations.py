@@ -8,6 +8,7 @@ import asyncpg
 from monotrunk.data_files import MIGRATIONS
 from monotrunk.errors import UserError
 from monotrunk.storage.database import MAINTENANCE_SECONDS, Connection, Database, outages
+from monotrunk.storage.retries import persist
 
 log = logging.getLogger(__name__)
 
@@ -18,13 +19,19 @@ def migration_files() -> dict[int, Path]:
 
 async def migrate(database: Database) -> None:
     """Applies what is missing, all or nothing. Nodes that start together take turns."""
-    async with database.transaction() as transaction:
-        await apply_migrations(transaction)
+
+    async def attempt() -> None:
+        async with database.for_maintenance().transaction() as transaction:
+            await apply_migrations(transaction)
+
+    await persist(attempt)
 
 
 async def apply_migrations(transaction: Connection, up_to: int | None = None) -> None:
     files = migration_files()
-    if (encoding := transaction.driver.get_settings().server_encoding) != "UTF8":
+    with outages():
+        encoding = transaction.driver.get_settings().server_encoding
+    if encoding != "UTF8":
         raise UserError(f"The database's encoding is {encoding}; create one with encoding UTF8.")
     await transaction.execute("storage/migration_lock", seconds=MAINTENANCE_SECONDS)
     try:
@@ -42,8 +49,8 @@ async def apply_migrations(transaction: Connection, up_to: int | None = None) ->
     for version, path in files.items():
         if version in applied or (up_to is not None and version > up_to):
             continue
-        with outages():
-            script = path.read_text(encoding="utf-8")
-            await transaction.driver.execute(script, timeout=MAINTENANCE_SECONDS)
+        script = path.read_text(encoding="utf-8")
+        async with transaction.raw() as driver:
+            await driver.execute(script, timeout=MAINTENANCE_SECONDS)
         await transaction.execute("storage/migration_record", version, path.stem)
         log.debug("applied migration", extra={"migration": path.stem})

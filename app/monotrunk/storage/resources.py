@@ -10,6 +10,9 @@ from monotrunk.errors import Unavailable, UserError
 from monotrunk.storage.database import Database, open_database
 from monotrunk.storage.embedded import use_cluster
 from monotrunk.storage.objects import ObjectStore, open_object_store
+from monotrunk.storage.objects.patient import PatientStore
+from monotrunk.storage.retries import Throttled, persist
+from monotrunk.storage.watchdog import keep_watch
 
 
 @dataclass(frozen=True)
@@ -17,6 +20,10 @@ class Resources:
     config: Config
     database: Database
     objects: ObjectStore
+
+    def for_maintenance(self) -> "Resources":
+        """For long work, which neither a hiccup nor a time limit meant for requests should end."""
+        return Resources(self.config, self.database.for_maintenance(), PatientStore(self.objects))
 
 
 @contextmanager
@@ -40,10 +47,11 @@ async def open_resources(config: Config) -> AsyncIterator[Resources]:
         pool_size = settings.min_connection, settings.max_connection
         async with (
             open_database(settings.db_url, *pool_size) as database,
+            keep_watch(database.endpoint),
             open_object_store(config) as objects,
         ):
             try:
-                await objects.ping()
+                await persist(objects.ping, through=Throttled)
             except Unavailable as error:
                 raise UserError(f"Cannot start: {error}; check [object_storage].") from error
             yield Resources(config, database, objects)

@@ -34,10 +34,11 @@ class LocalStore:
             await asyncio.to_thread(_publish, temporary, target)
 
     @asynccontextmanager
-    async def open(self, key: str) -> AsyncIterator[AsyncIterator[bytes]]:
+    async def open(self, key: str, start: int = 0) -> AsyncIterator[AsyncIterator[bytes]]:
         with _disk_faults(reading_object=True), _must_exist(key):
             file = self._path(key).open("rb")
         with file:
+            file.seek(start)
             async with aclosing(_read(file)) as chunks:
                 yield chunks
 

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Iterator
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager, contextmanager, suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
 import aiohttp
@@ -19,6 +20,7 @@ from botocore.exceptions import (
 from monotrunk.config import ObjectStorageConfig
 from monotrunk.errors import Unavailable, UserError
 from monotrunk.storage.objects.store import READ_SIZE, ObjectMissing, regroup
+from monotrunk.storage.retries import Hiccup, Throttled
 
 if TYPE_CHECKING:
     from aiobotocore.response import StreamingBody
@@ -31,6 +33,11 @@ _CONNECT_SECONDS = 3
 _SILENCE_SECONDS = 15
 # aiohttp's read timeout starts only once the body is sent, so sending needs a limit of its own.
 _CALL_SECONDS = 60
+# A call that lasts this long is slow or unheard. A ping, given as long again, tells which.
+_DOUBT_SECONDS = 5
+_PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
+# S3 sends these with 400, or in the body of a 200.
+_PASSING_CODES = ("RequestTimeout", "InternalError", "SlowDown")
 _REFUSALS = {
     "NoSuchBucket": "the S3 bucket does not exist",
     "404": "the S3 bucket does not exist",
@@ -85,13 +92,13 @@ class S3Store:
         async with aclosing(regroup(chunks, PART_SIZE)) as parts:
             part = await anext(parts)
             if len(part) < PART_SIZE:
-                async with _call():
+                async with self._call():
                     await self._client.put_object(Bucket=self._bucket, Key=key, Body=part)
                 return
             async with self._multipart_upload(key) as (upload_id, sent):
                 while part:
                     number = len(sent) + 1
-                    async with _call():
+                    async with self._call():
                         reply = await self._client.upload_part(
                             Bucket=self._bucket,
                             Key=key,
@@ -103,25 +110,26 @@ class S3Store:
                     part = await anext(parts, b"")
 
     @asynccontextmanager
-    async def open(self, key: str) -> AsyncIterator[AsyncIterator[bytes]]:
-        async with _call(key):
-            body = (await self._client.get_object(Bucket=self._bucket, Key=key))["Body"]
+    async def open(self, key: str, start: int = 0) -> AsyncIterator[AsyncIterator[bytes]]:
+        async with self._call(key):
+            get = partial(self._client.get_object, Bucket=self._bucket, Key=key)
+            body = (await (get(Range=f"bytes={start}-") if start else get()))["Body"]
         async with body, aclosing(_read(body)) as chunks:
             yield chunks
 
     async def copy(self, source: str, target: str) -> None:
-        async with _call(source):
+        async with self._call(source):
             await self._client.copy_object(
                 Bucket=self._bucket, Key=target, CopySource={"Bucket": self._bucket, "Key": source}
             )
 
     async def delete(self, key: str) -> None:
         with suppress(ObjectMissing):
-            async with _call(key):
+            async with self._call(key):
                 await self._client.delete_object(Bucket=self._bucket, Key=key)
 
     async def ping(self) -> None:
-        async with _call():
+        async with self._call():
             await self._client.head_bucket(Bucket=self._bucket)
 
     async def keys(self, prefix: str) -> AsyncIterator[str]:
@@ -132,17 +140,41 @@ class S3Store:
                     yield item["Key"]
 
     @asynccontextmanager
+    async def _call(
+        self, key: str | None = None, seconds: float = _CALL_SECONDS
+    ) -> AsyncIterator[None]:
+        with _store_faults(key):
+            async with asyncio.timeout(seconds) as deadline:
+                doubt = asyncio.create_task(self._expire_if_silent(deadline))
+                try:
+                    yield
+                finally:
+                    doubt.cancel()
+
+    async def _expire_if_silent(self, deadline: asyncio.Timeout) -> None:
+        while True:
+            await asyncio.sleep(_DOUBT_SECONDS)
+            try:
+                async with asyncio.timeout(_DOUBT_SECONDS):
+                    with suppress(Unavailable), _store_faults():
+                        await self._client.head_bucket(Bucket=self._bucket)
+            except TimeoutError:
+                if not deadline.expired():
+                    deadline.reschedule(0)
+                return
+
+    @asynccontextmanager
     async def _multipart_upload(
         self, key: str
     ) -> AsyncIterator[tuple[str, list["CompletedPartTypeDef"]]]:
         """Completes the upload with the parts added to the list, or aborts it on any failure."""
-        async with _call():
+        async with self._call():
             upload = await self._client.create_multipart_upload(Bucket=self._bucket, Key=key)
         upload_id = upload["UploadId"]
         parts: list[CompletedPartTypeDef] = []
         try:
             yield upload_id, parts
-            async with _call():
+            async with self._call():
                 await self._client.complete_multipart_upload(
                     Bucket=self._bucket,
                     Key=key,
@@ -151,7 +183,7 @@ class S3Store:
                 )
         except BaseException:
             with suppress(Unavailable):
-                async with _call(seconds=_CONNECT_SECONDS):
+                async with self._call(seconds=_CONNECT_SECONDS):
                     await self._client.abort_multipart_upload(
                         Bucket=self._bucket, Key=key, UploadId=upload_id
                     )
@@ -166,7 +198,10 @@ def _store_faults(key: str | None = None) -> Iterator[None]:
         code = error.response.get("Error", {}).get("Code", "")
         if code == "NoSuchKey" and key is not None:
             raise ObjectMissing(key) from None
-        raise Unavailable(_REFUSALS.get(code, "the S3 server answered with an error")) from error
+        status = error.response.get("ResponseMetadata", {}).get("HTTPStatusCode", 0)
+        is_passing = status in _PASSING_STATUSES or code in _PASSING_CODES
+        kind = Throttled if is_passing else Unavailable
+        raise kind(_REFUSALS.get(code, "the S3 server answered with an error")) from error
     except NoCredentialsError as error:
         raise Unavailable("no S3 credentials were found") from error
     except ParamValidationError as error:
@@ -174,14 +209,7 @@ def _store_faults(key: str | None = None) -> Iterator[None]:
     except SSLError as error:
         raise Unavailable("TLS to the S3 server failed, or it is not trusted") from error
     except (BotoCoreError, aiohttp.ClientError, OSError) as error:
-        raise Unavailable("the S3 server cannot be reached") from error
-
-
-@asynccontextmanager
-async def _call(key: str | None = None, seconds: float = _CALL_SECONDS) -> AsyncIterator[None]:
-    with _store_faults(key):
-        async with asyncio.timeout(seconds):
-            yield
+        raise Hiccup("the S3 server cannot be reached") from error
 
 
 async def _read(body: "StreamingBody") -> AsyncGenerator[bytes, None]:

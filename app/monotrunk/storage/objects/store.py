@@ -26,8 +26,8 @@ class ObjectStore(Protocol):
     async def put(self, key: str, chunks: AsyncIterable[bytes]) -> None:
         """Stores the bytes durably, all or nothing. An error from `chunks` passes through."""
 
-    def open(self, key: str) -> AbstractAsyncContextManager[AsyncIterator[bytes]]:
-        """Streams an object. Raises `ObjectMissing` on entry, before any byte."""
+    def open(self, key: str, start: int = 0) -> AbstractAsyncContextManager[AsyncIterator[bytes]]:
+        """Streams an object from byte `start`. Raises `ObjectMissing` on entry, before any byte."""
 
     async def copy(self, source: str, target: str) -> None:
         """Like `put`, from another object. Raises `ObjectMissing`."""
