@@ -158,6 +158,22 @@ def test_a_lost_object_is_reported_and_the_rest_is_saved(filled, tmp_path):
     assert (tmp_path / "manifest.json").exists()
 
 
+def test_a_pack_that_does_not_match_its_trailer_is_reported(filled, tmp_path):
+    server, _ = filled
+    objects = server.data_dir / "objects"
+    packs = {path: path.read_bytes() for path in objects.glob("git/**/*.pack")}
+    for path, content in packs.items():
+        path.write_bytes(content[:20] + bytes([content[20] ^ 1]) + content[21:])
+    try:
+        finished = server.admin("backup", tmp_path, check=False)
+    finally:
+        for path, content in packs.items():
+            path.write_bytes(content)
+    assert finished.returncode == 1
+    assert any(f"{path.relative_to(objects)} is corrupt" in finished.stdout for path in packs)
+    assert (tmp_path / "manifest.json").exists()
+
+
 def test_an_unreadable_object_is_named_and_the_rest_is_saved(filled, tmp_path):
     server, contents = filled
     key = raw_key(contents.digest)

@@ -32,9 +32,10 @@ class Archive:
         self.manifest_file = directory / "manifest.json"
         self.checksum_file = directory / "manifest.sha256"
         self.index_file = directory / "objects.jsonl"
+        self.table_directory = directory / "tables"
 
     def table_file(self, name: str) -> Path:
-        return self.directory / "tables" / f"{name}.zst"
+        return self.table_directory / f"{name}.zst"
 
     def object_file(self, key: str) -> Path:
         return self.directory / "objects" / key

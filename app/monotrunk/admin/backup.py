@@ -4,10 +4,15 @@ Objects never change, and the lease stops their deletion, so they can be copied 
 go through COPY and not pg_dump, which would have to be installed in the server's own version.
 """
 
+import asyncio
+import hashlib
+import shutil
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import partial
 from graphlib import TopologicalSorter
 from importlib.metadata import version
+from pathlib import Path
 
 import orjson
 
@@ -24,10 +29,12 @@ from monotrunk.admin.lease import hold_objects
 from monotrunk.capture.hashing import Measured
 from monotrunk.compression import zstd
 from monotrunk.errors import UserError
-from monotrunk.storage.database import MAINTENANCE_SECONDS, Connection, outages
+from monotrunk.storage.database import MAINTENANCE_SECONDS, Connection, Database
 from monotrunk.storage.migrations import migration_files
 from monotrunk.storage.objects import ObjectMissing, ObjectStore, ObjectUnreadable
+from monotrunk.storage.objects.store import READ_SIZE
 from monotrunk.storage.resources import Resources
+from monotrunk.storage.retries import persist
 from monotrunk_models.backup import BackupObject, BackupTable
 
 # A restore makes the first for itself, and must not inherit this very backup's lease.
@@ -42,34 +49,52 @@ class BackupResult:
     faults: list[str]
 
 
+@dataclass(frozen=True)
+class _Snapshot:
+    created_at: datetime
+    schema_version: int
+    tables: list[BackupTable]
+    sequences: dict[str, int]
+    objects: list[StoredObject]
+
+
 async def back_up(resources: Resources, archive: Archive, advance: Advance) -> BackupResult:
+    resources = resources.for_maintenance()
     database = resources.database
     await require_tables(database)
     archive.create()
     async with hold_objects(database):
-        created_at = datetime.now(UTC)
-        async with database.transaction("repeatable_read") as snapshot:
-            schema_version = (await snapshot.fetch("storage/migration_list"))[-1]["version"]
-            if schema_version not in migration_files():
-                raise UserError("The database is newer than this monotrunk; upgrade monotrunk.")
-            tables = await _copy_tables(snapshot, archive, advance)
-            sequences = await snapshot.fetch("admin/sequence_list")
-            objects = await packs(snapshot)
-            async for page in blob_pages(snapshot):
-                objects += page
-        faults = await _copy_objects(resources.objects, objects, archive, advance)
+        saved = await persist(partial(_save_snapshot, database, archive, advance))
+        faults = await _copy_objects(resources.objects, saved.objects, archive, advance)
     await archive.seal(
         {
             "format": FORMAT,
-            "created_at": created_at.isoformat(),
+            "created_at": saved.created_at.isoformat(),
             "written_by": version("monotrunk"),
-            "schema_version": schema_version,
-            "tables": tables,
-            "sequences": {row["sequencename"]: row["last_value"] for row in sequences},
+            "schema_version": saved.schema_version,
+            "tables": saved.tables,
+            "sequences": saved.sequences,
             "objects_sha256": sha256_of(archive.index_file),
         }
     )
-    return BackupResult(len(tables), len(objects), faults)
+    return BackupResult(len(saved.tables), len(saved.objects), faults)
+
+
+async def _save_snapshot(database: Database, archive: Archive, advance: Advance) -> _Snapshot:
+    # A snapshot ends with its connection, so what an earlier attempt copied is of no use.
+    shutil.rmtree(archive.table_directory, ignore_errors=True)
+    created_at = datetime.now(UTC)
+    async with database.transaction("repeatable_read") as snapshot:
+        schema_version = (await snapshot.fetch("storage/migration_list"))[-1]["version"]
+        if schema_version not in migration_files():
+            raise UserError("The database is newer than this monotrunk; upgrade monotrunk.")
+        tables = await _copy_tables(snapshot, archive, advance)
+        rows = await snapshot.fetch("admin/sequence_list")
+        sequences = {row["sequencename"]: row["last_value"] for row in rows}
+        objects = await packs(snapshot)
+        async for page in blob_pages(snapshot):
+            objects += page
+    return _Snapshot(created_at, schema_version, tables, sequences, objects)
 
 
 async def _copy_tables(
@@ -96,12 +121,14 @@ async def _copy_table(
                 file.write(compressor.compress(chunk))
             advance(len(chunk))
 
-        with outages():
-            await snapshot.driver.copy_from_table(
+        async with snapshot.raw() as driver:
+            await driver.copy_from_table(
                 name, columns=columns, output=write, timeout=MAINTENANCE_SECONDS
             )
         file.write(compressor.flush())
-    return {"name": name, "columns": columns, "sha256": sha256_of(archive.table_file(name))}
+    # In a thread, so that the snapshot's heartbeat and the lease's renewal go on.
+    sha256 = await asyncio.to_thread(sha256_of, archive.table_file(name))
+    return {"name": name, "columns": columns, "sha256": sha256}
 
 
 async def _copy_objects(
@@ -125,7 +152,7 @@ async def _copy_objects(
         except ObjectUnreadable:
             faults.append(f"object {stored.key} cannot be read")
             return
-        if content.size != stored.size or stored.digest not in (None, content.digest):
+        if not await _is_sound(stored, content, archive.object_file(stored.key)):
             faults.append(f"object {stored.key} is corrupt")
         entry: BackupObject = {"key": stored.key, "digest": content.digest}
         index.write(orjson.dumps(entry, option=orjson.OPT_APPEND_NEWLINE))
@@ -133,3 +160,21 @@ async def _copy_objects(
     async with new_file(archive.index_file) as index:
         await for_each(objects, copy)
     return faults
+
+
+async def _is_sound(stored: StoredObject, content: Measured, copy: Path) -> bool:
+    if content.size != stored.size:
+        return False
+    if stored.digest is not None:
+        return stored.digest == content.digest
+    return await asyncio.to_thread(_ends_in_its_checksum, copy, stored.size)
+
+
+def _ends_in_its_checksum(pack: Path, size: int) -> bool:
+    checksum = hashlib.sha1(usedforsecurity=False)
+    left = size - checksum.digest_size
+    with pack.open("rb") as file:
+        while left > 0 and (chunk := file.read(min(left, READ_SIZE))):
+            checksum.update(chunk)
+            left -= len(chunk)
+        return file.read() == checksum.digest()

@@ -10,6 +10,7 @@ from monotrunk.storage.resources import Resources
 
 
 async def find_faults(resources: Resources, advance: Advance) -> list[str]:
+    resources = resources.for_maintenance()
     async with open_monorepo(resources.config, resources.database, resources.objects) as monorepo:
         faults = [fault async for fault in git_check.find_faults(monorepo)]
 

@@ -18,12 +18,12 @@ _AT_ONCE = 8
 class StoredObject(NamedTuple):
     key: str
     size: int
-    digest: str | None  # Packs have none; Git checks them itself.
+    digest: str | None  # Packs have none: each ends in its own checksum.
 
 
 async def require_tables(database: Database) -> None:
     """A command that made them would find nothing wrong, and would bar a restore."""
-    if not await database.fetch("admin/table_list"):
+    if not await database.for_maintenance().fetch("admin/table_list"):
         raise UserError("This installation is empty; check --config and --data-dir.")
 
 

@@ -12,6 +12,7 @@ from monotrunk.storage.database import Database
 # Short, so that a killed process holds up deletion only briefly.
 _LIFETIME = timedelta(minutes=2)
 _RENEWAL_SECONDS = 15
+_RELEASE_SECONDS = 5  # It runs out by itself anyway.
 
 
 @asynccontextmanager
@@ -37,5 +38,6 @@ async def hold_objects(database: Database) -> AsyncIterator[None]:
     finally:
         renewing.cancel()
         await asyncio.wait([renewing])
-        with suppress(Unavailable):
-            await database.execute("storage/backup_lease_release", lease_id)
+        with suppress(Unavailable, TimeoutError):
+            async with asyncio.timeout(_RELEASE_SECONDS):
+                await database.execute("storage/backup_lease_release", lease_id)

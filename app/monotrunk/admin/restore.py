@@ -3,6 +3,7 @@
 Until that commits the installation is still empty, so an interrupted restore is simply run again.
 """
 
+import asyncio
 from collections.abc import AsyncIterator
 from io import BufferedIOBase, BytesIO
 
@@ -11,10 +12,11 @@ from monotrunk.admin.inventory import Advance, for_each
 from monotrunk.capture.hashing import Measured
 from monotrunk.compression import zstd
 from monotrunk.errors import UserError
-from monotrunk.storage.database import MAINTENANCE_SECONDS, Connection, Database, outages
+from monotrunk.storage.database import MAINTENANCE_SECONDS, Connection, Database
 from monotrunk.storage.migrations import apply_migrations, migration_files
 from monotrunk.storage.objects import ObjectStore
 from monotrunk.storage.resources import Resources
+from monotrunk.storage.retries import persist
 from monotrunk_models.backup import BackupManifest, BackupObject
 
 _READ_BYTES = 1024 * 1024
@@ -24,17 +26,26 @@ _UNFINISHED = "restore/unfinished"
 
 
 async def restore(resources: Resources, archive: Archive, advance: Advance) -> BackupManifest:
-    manifest = archive.read_manifest()
+    manifest = await asyncio.to_thread(archive.read_manifest)
     if manifest["schema_version"] not in migration_files():
         raise UserError("The backup is newer than this monotrunk; upgrade monotrunk.")
+    resources = resources.for_maintenance()
+    store = resources.objects
     await _require_no_tables(resources.database)
-    await _require_no_other_objects(resources.objects, archive)
-    await resources.objects.put(_UNFINISHED, _chunks(BytesIO(), advance))
+    await persist(lambda: _require_no_other_objects(store, archive))
+    await persist(lambda: store.put(_UNFINISHED, _chunks(BytesIO(), advance)))
 
     async def upload(entry: BackupObject) -> None:
-        await resources.objects.put(entry["key"], _verified(archive, entry, advance))
+        await persist(lambda: store.put(entry["key"], _verified(archive, entry, advance)))
 
     await for_each(archive.objects(), upload)
+    await persist(lambda: _load_database(resources, archive, manifest, advance))
+    return manifest
+
+
+async def _load_database(
+    resources: Resources, archive: Archive, manifest: BackupManifest, advance: Advance
+) -> None:
     async with resources.database.transaction() as transaction:
         await transaction.execute("storage/migration_lock")
         await _require_no_tables(transaction)
@@ -44,7 +55,6 @@ async def restore(resources: Resources, archive: Archive, advance: Advance) -> B
         await transaction.execute("admin/table_analyze_all", seconds=MAINTENANCE_SECONDS)
         # Before the commit, so that no installation in use ever has it.
         await resources.objects.delete(_UNFINISHED)
-    return manifest
 
 
 async def _require_no_tables(queries: Database | Connection) -> None:
@@ -85,13 +95,14 @@ async def _load_tables(
 ) -> None:
     await transaction.execute("admin/table_empty_all")
     for table in manifest["tables"]:
-        with zstd.open(archive.table_file(table["name"]), "rb") as file, outages():
-            await transaction.driver.copy_to_table(
-                table["name"],
-                columns=table["columns"],
-                source=_chunks(file, advance),
-                timeout=MAINTENANCE_SECONDS,
-            )
+        with zstd.open(archive.table_file(table["name"]), "rb") as file:
+            async with transaction.raw() as driver:
+                await driver.copy_to_table(
+                    table["name"],
+                    columns=table["columns"],
+                    source=_chunks(file, advance),
+                    timeout=MAINTENANCE_SECONDS,
+                )
     sequences = manifest["sequences"]
     await transaction.execute("admin/sequence_set", [*sequences], [*sequences.values()])
 
