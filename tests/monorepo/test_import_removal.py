@@ -257,3 +257,21 @@ def test_a_child_that_arrives_first_stops_the_removal(slow, neighbour, git, impo
         removal = line.join(slow.remove_import, import_path)
     push.result()
     assert coded(removal.result()) == (409, "IMPORT_REPO_HAS_CHILDREN")
+
+
+def test_an_outage_during_a_removal_logs_its_cause(slow, git, import_path):
+    publish(git, slow, import_path, {"a": "a"})
+    with writes_held(slow.server) as line:
+        removal = line.join(slow.remove_import, import_path)
+
+        def cancel_its_statement():
+            slow.server.sql(
+                "SELECT pg_cancel_backend(pid) FROM pg_stat_activity"
+                " WHERE datname = current_database() AND wait_event_type = 'Lock'"
+            )
+            return removal.done()
+
+        wait_until(cancel_its_statement)
+    assert removal.result().status_code == 500
+    assert "database: QueryCanceledError" in [line.get("cause") for line in slow.server.log_records]
+    assert finish(slow, ok(slow.remove_import(import_path)))["outcome"] == "removed"

@@ -3,6 +3,7 @@
 A ledger entry records the work, so that a crash or a spent budget only postpones it.
 """
 
+import logging
 from functools import partial
 from typing import NamedTuple
 
@@ -21,6 +22,8 @@ from monotrunk.storage import collector
 from monotrunk.web.errors import ApiError
 from monotrunk.web.request import ApiRequest
 from monotrunk_models.monorepo import RemoveImportRepoRequest, RemoveImportRepoResult
+
+log = logging.getLogger(__name__)
 
 _AUDIT_KIND = "import_repo.remove"
 _ENTRIES_PER_STEP = 100
@@ -43,6 +46,7 @@ async def remove_import_repo(monorepo: Monorepo, request: ApiRequest) -> Respons
     try:
         return success(await remove(monorepo, path, caller.name, cleanup_id))
     except Unavailable as error:
+        log.warning("a removal hit an outage", extra={"cause": str(error)})
         raise ApiError(500, "the removal did not finish") from error
 
 
