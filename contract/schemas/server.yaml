@@ -7,5 +7,5 @@ $defs:
     required: [ready, database, object_store]
     properties:
       ready: {type: boolean, description: Both stores answered.}
-      database: {type: boolean, description: PostgreSQL answered.}
+      database: {type: boolean, description: PostgreSQL answered and takes writes.}
       object_store: {type: boolean, description: The object store answered.}

@@ -33,7 +33,9 @@ paths:
               example: {ready: true, database: true, object_store: true}
         "500": {$ref: "#/components/responses/ServerFault"}
         "503":
-          description: A store did not answer. The node recovers by itself when the store does.
+          description: >-
+            A store did not answer, or the database is read-only. The node recovers by itself when
+            the store does.
           headers:
             Retry-After:
               description: Seconds to wait before asking again.
