@@ -6,12 +6,12 @@ import subprocess
 import pygit2
 import pytest
 
-from monotrunk.git.protocol import KEEP_ALIVE
 from tests.monorepo.locks import writes_held
 from tests.monorepo.repositories import clone, publish
 from tests.monorepo.wire import MAIN, pack_of, post_service, push_body
 from tests.support import PUSH_TOKEN, Git
 
+KEEP_ALIVE = b"0005\x01"
 WHO = pygit2.Signature("Test", "test@example.invalid")
 
 

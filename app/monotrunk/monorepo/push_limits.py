@@ -2,13 +2,37 @@
 
 from collections.abc import Sequence
 
+from cachetools import LRUCache
+
 from monotrunk.git import history
 from monotrunk.git.incoming import Incoming
 from monotrunk.git.objects import COMMIT, Commit
+from monotrunk.git.repository import Parsed, Reader
 from monotrunk.monorepo.tree_limits import Survey
 from monotrunk.web.errors import ApiError
 
 _COMPARED_PARENTS = 2
+_RECENT_BYTES = 4 * 1024 * 1024
+
+
+class _Recent(Reader):
+    """A walk of history meets each commit and tree twice: as the older side, and as the newer."""
+
+    def __init__(self, source: Reader) -> None:
+        self._source = source
+        self._held: LRUCache[str, Parsed] = LRUCache(_RECENT_BYTES, _size)
+
+    async def read(self, oid: str) -> Parsed:
+        found = self._held.get(oid)
+        if found is None:
+            found = await self._source.read(oid)
+            if _size(found) <= _RECENT_BYTES:
+                self._held[oid] = found
+        return found
+
+
+def _size(found: Parsed) -> int:
+    return len(found.data if isinstance(found, Commit) else found.stored.data) + 1024
 
 
 async def check_history(
@@ -19,15 +43,16 @@ async def check_history(
     Each head comes with the commit at which it left that history. Commits that no head reaches
     count too: they are stored, and a tag can name any commit.
     """
-    survey = Survey(incoming, path)
+    reader = _Recent(incoming)
+    survey = Survey(reader, path)
     for head, base in heads:
-        await survey.check_tree(head.tree, base and (await incoming.commit(base)).tree)
+        await survey.check_tree(head.tree, base and (await reader.commit(base)).tree)
     checked = {head.oid for head, _ in heads}
     for oid in await _new_commits(incoming, tip, checked):
         if oid in checked:
             continue
-        commit = await incoming.commit(oid)
-        before = [(await incoming.commit(each)).tree for each in commit.parents[:_COMPARED_PARENTS]]
+        commit = await reader.commit(oid)
+        before = [(await reader.commit(each)).tree for each in commit.parents[:_COMPARED_PARENTS]]
         try:
             await survey.check_tree(commit.tree, *before)
         except ApiError as refusal:
