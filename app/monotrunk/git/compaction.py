@@ -11,10 +11,10 @@ from contextlib import ExitStack
 from datetime import timedelta
 from pathlib import Path
 
-from monotrunk.git.checksums import CHECKSUM_BYTES, verified_chunks
+from monotrunk.git.checksums import CHECKSUM_BYTES, Damaged, verified_chunks
 from monotrunk.git.log import START, PackVanished, RepositoryRemoved, Span, joined, new_object_key
 from monotrunk.git.pack_reader import indexed_ids
-from monotrunk.git.process import Priority
+from monotrunk.git.process import GitFailed, Priority
 from monotrunk.git.repository import Repository
 from monotrunk.git.workspace import Workspace
 from monotrunk.storage import collector
@@ -66,7 +66,11 @@ async def compact(repository: Repository, *, fully: bool = False) -> None:
             run = entries if fully else next_run(entries)
             if not run:
                 return
-            await _replace(repository, transaction, run, fully)
+            try:
+                await _replace(repository, transaction, run, fully)
+            except (GitFailed, Damaged):
+                # This node's copies may have been damaged. A second failure points at the store.
+                await _replace(repository, transaction, run, fully)
         if fully:
             return
 

@@ -2,10 +2,11 @@
 
 import asyncio
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from monotrunk.git.checksums import CHECKSUM_BYTES
 from monotrunk.git.disk import write_chunks
 from monotrunk.git.rows import Row, join_rows
 from monotrunk.git.workspace import Workspace
@@ -114,10 +115,18 @@ class Log:
     async def fetch_object(self, key: str, workspace: Workspace) -> Path:
         workspace.pack_directory.mkdir(exist_ok=True)
         pack = workspace.pack_directory / f"pack-{uuid.uuid4().hex}.pack"
+        checksum = b""
+
+        async def download(chunks: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
+            nonlocal checksum
+            async for chunk in chunks:
+                checksum = (checksum + chunk[-CHECKSUM_BYTES:])[-CHECKSUM_BYTES:]
+                yield chunk
+
         try:
             async with self._objects.open(key) as chunks:
                 with pack.open("wb") as file:
-                    await write_chunks(file, chunks)
+                    await write_chunks(file, download(chunks))
         except ObjectMissing:
             raise PackVanished from None
-        return await workspace.index_in_place(pack)
+        return await workspace.index_in_place(pack, checksum)

@@ -132,13 +132,12 @@ class Workspace:
         arguments = ("index-pack", "--stdin", "--fix-thin", *([_STRICT] if strict else []))
         environment = {_ALTERNATES: _quoted(bases)} if bases else None
         output = b"".join([each async for each in self._output(arguments, pack, environment)])
-        return await self._note_pack(
-            self.pack_directory / f"pack-{output.split()[1].decode()}.pack"
-        )
+        name = output.split()[1].decode()
+        return await self._note_pack(self.pack_directory / f"pack-{name}.pack", bytes.fromhex(name))
 
-    async def index_in_place(self, pack: Path) -> Path:
+    async def index_in_place(self, pack: Path, checksum: bytes) -> Path:
         await self.run("index-pack", str(pack))
-        return await self._note_pack(pack)
+        return await self._note_pack(pack, checksum)
 
     def link_pack(self, pack: Path) -> Path:
         """Shares a pack that another workspace indexed, and that may outlive it."""
@@ -218,8 +217,11 @@ class Workspace:
         await self._confirm(Doubt.FAILURE)
         raise Damaged
 
-    async def _note_pack(self, pack: Path) -> Path:
+    async def _note_pack(self, pack: Path, checksum: bytes) -> Path:
+        """`checksum` is what the pack ended in on its way here. Another pack is whole too."""
         self.packs[pack] = await self._checksums.of_new_pack(pack)
+        if not self.packs[pack].startswith(checksum):
+            raise Damaged
         return pack
 
     def _write(self, name: str, text: str) -> None:
