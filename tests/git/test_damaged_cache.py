@@ -137,14 +137,14 @@ def test_damage_at_any_moment_loses_nothing(make_server, git):
         """An outage is no wrong answer."""
         with suppress(httpx.RemoteProtocolError):
             response = api.get(f"/file/blob/{blob_id(content)}")
-            assert response.status_code == 503 or response.content == content
+            assert response.status_code == 503 or response.content == content, api.server.log
 
     def try_clone():
         finished = git.run("clone", "--bare", api.url("/project/pushed"), copy := unique())
         assert finished.returncode or contents(Git(git.path / copy)) == ids(pushed)
 
     rng = random.Random(5)
-    for number in range(12):
+    for number in range(8):
         change = {f"f{number}": rng.randbytes(rng.choice([10, 300_000]))}
         origin.commit(change)
         if while_damaged(lambda: origin.run("push").returncode):

@@ -8,7 +8,7 @@ import asyncio
 import logging
 import secrets
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
@@ -50,6 +50,7 @@ class Cache:
         self._turn = asyncio.Lock()
         self._started = self._finished = 0
         self._reached = (b"", 0)  # The last repair, and how far the packs have reached since.
+        self._filled = self._reached  # The same, when the cache was last known to be complete.
         self._reread_after: dict[Doubt, float] = {}
 
     def position(self) -> Position:
@@ -64,7 +65,7 @@ class Cache:
 
     async def catch_up(self, priority: Priority, head: Position | None = None) -> None:
         """Returns once the cache holds all that was committed before the call, or up to `head`."""
-        if head == self.position() and await self._is_sound():
+        if head == self.position() and await self._is_filled_to(head.seq):
             return
         asked_after = self._started
         async with take_turn(self._turn):
@@ -77,11 +78,11 @@ class Cache:
 
     def guard(self) -> Guard:
         """For a workspace that borrows the cache as `catch_up` has just left it."""
-        last_repair, _ = self._reached
+        last_repair, end = self._filled
 
         async def confirm(doubt: Doubt) -> None:
             await self.inspect(doubt)
-            if self._last_repair() != last_repair:
+            if self._last_repair() != last_repair or self.position().seq < end:
                 raise Damaged
 
         return confirm
@@ -122,10 +123,12 @@ class Cache:
             self._discard([self.objects])
 
     async def _install_new(self, priority: Priority) -> None:
-        for attempt in range(_ATTEMPTS):
+        for _ in range(_ATTEMPTS):
             await self._repair()
             try:
-                for span in await self._missing_spans():
+                packs = self._files.packs()
+                spans = await self._missing_spans(packs)
+                for span in spans:
                     with self._workspace(priority) as scratch:
                         self._files.install(
                             CachedPack.of(span), *await self._prepare(span, scratch)
@@ -134,18 +137,16 @@ class Cache:
                 log.warning("discarding a cache from another history of the database")
                 self._discard([self.objects])
             except (GitFailed, Damaged):
-                if attempt:
-                    raise
+                log.warning("git could not index a pack", extra={"repo_id": self._log.repo_id})
                 self._checksums.forget(self._files.files())  # It may have needed a damaged base.
             except PackVanished:
                 pass
             else:
-                if await self._is_sound():
+                if await self._is_filled_to(spans[-1].hi if spans else reach(packs).seq):
                     return
-        raise Unavailable("a pack of the log is missing from the object store")
+        raise Unavailable("a pack of the log is missing or damaged; run `monotrunk admin check`")
 
-    async def _missing_spans(self) -> list[Span]:
-        packs = self._files.packs()
+    async def _missing_spans(self, packs: Collection[CachedPack]) -> list[Span]:
         position = reach(packs)
         entries = await self._log.entries_after(position)
         if not entries or entries[0].object_key:
@@ -171,6 +172,12 @@ class Cache:
             checksums = scratch.packs[pack]
         await asyncio.to_thread(sync_files, *map(pack.with_suffix, PACK_SUFFIXES))
         return pack, checksums
+
+    async def _is_filled_to(self, end: int) -> bool:
+        if not await self._is_sound() or self._reached[1] < end:
+            return False
+        self._filled = self._reached
+        return True
 
     async def _is_sound(self) -> bool:
         return not (await self._damaged() or self._has_lost_packs())

@@ -231,7 +231,10 @@ class Repository(Reader):
                 if (found := read(oid)) is not None:
                     return found
                 await load()
-        return read(oid)
+            confirm = self.cache.guard()
+            if (found := read(oid)) is None:
+                await confirm(Doubt.NONE)  # It is absent only if the cache was whole just now.
+            return found
 
     async def _reopen(self) -> None:
         await self.catch_up()

@@ -49,6 +49,7 @@ allowFilter = true
 allowAnySHA1InWant = true
 """
 
+_DIRECTORIES = ("objects", "refs")
 _ALTERNATES = "GIT_ALTERNATE_OBJECT_DIRECTORIES"
 
 _STRICT = "--strict=" + ",".join(f"{check}=ignore" for check in RELAXED_CHECKS)
@@ -71,8 +72,8 @@ class Workspace:
         self._borrowed: list[Path] = []
         self._guards: list[Guard] = []
         self._written: dict[str, bytes] = {}
-        (path / "objects").mkdir()
-        (path / "refs").mkdir()
+        for name in _DIRECTORIES:
+            (path / name).mkdir()
         self._write("HEAD", "ref: refs/heads/main\n")
         self._write("config", _CONFIG)
 
@@ -235,7 +236,9 @@ class Workspace:
             if await self._checksums.of_pack(pack) != checksums:
                 raise Damaged
         with suppress(OSError):
-            if all((self.path / name).read_bytes() == text for name, text in self._written.items()):
+            files = self._written.items()
+            is_whole = all((self.path / name).read_bytes() == text for name, text in files)
+            if is_whole and all((self.path / name).is_dir() for name in _DIRECTORIES):
                 return
         raise Damaged
 
