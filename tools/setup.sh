@@ -100,8 +100,8 @@ ensure_postgres() {
 
 ensure_pgbouncer() {
     has pgbouncer || [ -x /usr/sbin/pgbouncer ] || apt_install pgbouncer ||
-        conda_install pgbouncer pgbouncer || brew_install pgbouncer pgbouncer || {
-        say "Could not install PgBouncer, so it is not tested."
+        brew_install pgbouncer pgbouncer || {
+        say "Could not install PgBouncer (it needs apt-get or Homebrew), so it is not tested."
         return 1
     }
 }
