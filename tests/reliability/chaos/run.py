@@ -2,17 +2,23 @@
 
 import random
 import threading
+import time
 from collections import Counter
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 
 from tests.capture.receiver import Receiver
 from tests.capture.support import capture_config
 from tests.reliability.chaos.faults import FAULTS
+from tests.reliability.chaos.logs import Logs
+from tests.reliability.chaos.probe import Probe, within
+from tests.reliability.chaos.slow_readers import Downloads
 from tests.reliability.chaos.workloads import WORKLOADS, Captures, Interrupted
 from tests.reliability.leftovers import wait_for_no_leftovers
 from tests.support import Git, wait_until
+from tests.support.proxy import Proxy
 
 # Keeps the clients from starving the faults of processor time on a small machine.
 _PAUSE_SECONDS = 0.15
@@ -21,58 +27,84 @@ _PAUSE_SECONDS = 0.15
 @dataclass
 class Report:
     faults: Counter
+    details: Counter
     acknowledged: Counter
     interrupted: int
 
 
-def run_chaos(lab, fault_count, seed, say=lambda text: None):
+def run_chaos(lab, fault_count, seed, say=lambda text: None, kinds=FAULTS):
     """Injects faults into two nodes under load, then verifies every acknowledged write."""
-    with closing(Receiver().start()) as receiver:
-        run = Run(lab, random.Random(seed), receiver)
-        injected = Counter()
+    started = time.monotonic()
+    with ExitStack() as cleanup:
+        run = Run(lab, random.Random(seed), cleanup, say)
         with run.under_load():
-            for number, fault in zip(range(fault_count), run.shuffled_faults(), strict=False):
-                say(f"{number + 1:4} {fault.__name__}")
+            for number, fault in enumerate(islice(run.shuffled(kinds), fault_count)):
+                say(f"{number + 1:4} {time.monotonic() - started:5.0f} s  {fault.__name__}")
                 fault(run, run.rng.choice(run.nodes))
-                injected[fault.__name__] += 1
-                run.wait_for_every_client()
+                run.injected[fault.__name__] += 1
+                run.wait_for_service()
+                run.logs.check()
         say("verifying")
         run.verify()
     acknowledged = Counter()
     for workload, writes in run.acknowledged_so_far().items():
         acknowledged[workload.kind] += len(writes)
-    return Report(injected, +acknowledged, sum(client.interruptions for client in run.clients))
+    interrupted = sum(client.interruptions for client in run.clients)
+    return Report(run.injected, run.details, +acknowledged, interrupted)
 
 
 class Run:
-    def __init__(self, lab, rng, receiver):
-        self.lab, self.rng, self.receiver = lab, rng, receiver
-        self.minio = lab.new_minio()
-        first = lab.server(self._config() | {"storage_events": _webhooks(receiver)})
-        self.nodes = [first, lab.server(beside=first)]
+    def __init__(self, lab, rng, cleanup, say):
+        self.lab, self.rng, self.say = lab, rng, say
+        # For draws whose number depends on the machine, and would change the order of faults.
+        self.timing = self._new_rng()
+        self.injected, self.details = Counter(), Counter()
+        self.receiver = cleanup.enter_context(closing(Receiver().start()))
+        self.minio, self.database_url = lab.new_minio(), lab.new_database()
+        self.s3_proxy = cleanup.enter_context(Proxy.to_http(self.minio.url))
+        config = self._config() | {"storage_events": _webhooks(self.receiver)}
+        config["object_storage"]["s3"]["endpoint_url"] = self.s3_proxy.url
+        self.database_proxies = {}
+        for _ in range(2):
+            proxy = cleanup.enter_context(Proxy.to_database(self.database_url))
+            node = cleanup.enter_context(lab.server(config | {"database": {"db_url": proxy.url}}))
+            self.database_proxies[node] = proxy
+        self.nodes = list(self.database_proxies)
+        self.logs = Logs(self.nodes)
         git = Git(lab.new_directory())
         self.clients = [
             Client(kind(f"{kind.__name__.lower()}{index}", self.nodes, git, self._new_rng()))
             for index, kind in enumerate(WORKLOADS)
         ]
+        self.probe = Probe(self.nodes, git, self._new_rng())
+        self.downloads = Downloads(self.nodes[0], git)
         self.last_backup = None
 
-    def shuffled_faults(self):
+    def other_than(self, node):
+        return self.nodes[1 - self.nodes.index(node)]
+
+    def is_long(self, fault):
+        """Every second time, a silence lasts until the node gives up waiting."""
+        return self.injected[fault.__name__] % 2 == 0
+
+    def shuffled(self, kinds):
         """Every kind once, again and again, so that even a short run meets them all."""
         while True:
-            yield from self.rng.sample(FAULTS, len(FAULTS))
+            yield from self.rng.sample(kinds, len(kinds))
 
     def acknowledged_so_far(self):
-        return {client.workload: client.workload.acknowledged[:] for client in self.clients}
+        workloads = [client.workload for client in self.clients] + self.probe.workloads
+        return {workload: workload.acknowledged[:] for workload in workloads}
 
     @contextmanager
     def under_load(self):
         for client in self.clients:
             client.workload.prepare(self.nodes[0])
+        self.probe.prepare(self.nodes[0], self._captures())
         try:
             for client in self.clients:
                 client.start()
-            self.wait_for_every_client()
+            self.wait_for_service()
             yield
         finally:
             for client in self.clients:
@@ -82,18 +114,20 @@ class Run:
         for client in self.clients:
             client.has_completed(0)
 
-    def wait_for_every_client(self):
-        """Service must come back by itself, for every kind of request."""
+    def wait_for_service(self):
+        """It must come back by itself, on each node and for every kind of request."""
         for client, steps in [(client, client.steps) for client in self.clients]:
             try:
                 wait_until(partial(client.has_completed, steps + 1), 120)
             except TimeoutError:
                 raise AssertionError(f"{client.name} is stuck: {client.last_excuse}") from None
+        for node in self.nodes:
+            within(60, self.probe.be_ready, node)
 
     def verify(self):
         for node in self.nodes:
             self._verify_on(View(node, self.lab, is_current=True), self.acknowledged_so_far())
-            assert [record for record in node.log_records if _is_unexplained(record)] == []
+        self.logs.check()
         self._verify_webhooks()
         wait_for_no_leftovers(*self.nodes)
         if self.last_backup:
@@ -111,14 +145,17 @@ class Run:
         wait_until(lambda: not self.nodes[0].sql("SELECT 1 FROM agent_capture_webhook_outbox"), 120)
         envelopes = {each.envelope["event_id"]: each.envelope for each in self.receiver.deliveries}
         announced = Counter(each["data"]["checkpoint_id"] for each in envelopes.values())
-        [turns] = [w for k, w in self.acknowledged_so_far().items() if isinstance(k, Captures)]
+        turns = self._captures().acknowledged
         assert all(announced[str(turn)] == 1 for turn in range(len(turns)))
+
+    def _captures(self):
+        return next(each.workload for each in self.clients if isinstance(each.workload, Captures))
 
     def _config(self):
         return capture_config() | {
             "object_storage": self.minio.new_bucket(),
             "server": {"body_timeout_seconds": 2},
-            "git": {"compact_after_entries": 50},
+            "git": {"compact_after_entries": 50, "max_processes": 4},
         }
 
     def _new_rng(self):
@@ -165,12 +202,6 @@ class View:
             self._clones[path] = self._git.clone(self.server.git_url(path), str(len(self._clones)))
             self._clones[path]("fsck", "--strict")
         return self._clones[path]
-
-
-def _is_unexplained(record):
-    """An error, or an outage of something that no fault took down."""
-    cause = record.get("cause", "database")
-    return record["level"] == "error" or not cause.startswith(("database", "the S3 server"))
 
 
 def _webhooks(receiver):

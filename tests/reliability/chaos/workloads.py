@@ -5,13 +5,20 @@ A step writes to one node and, where it can, reads the result from the other at 
 """
 
 import itertools
+import re
 import shutil
 from collections import Counter
+from contextlib import contextmanager
 
 import httpx
 
 from tests.capture.support import Producer, event, file_op
-from tests.support import PUSH_TOKEN
+from tests.support import PUSH_TOKEN, Git
+
+# What Git says when it was told something untrue, or was refused for good.
+_WRONG_ANSWER = re.compile(
+    r"non-fast-forward|error: (500|40[0-79])|repository '.*' not found|did not send all necessary"
+)
 
 
 class Interrupted(Exception):
@@ -33,12 +40,20 @@ def answer(request):
 
 
 def over_the_network(git, *arguments):
-    finished = git.run("-c", "transfer.fsckObjects=true", *arguments)
-    assert "non-fast-forward" not in finished.stderr, finished.stderr
-    assert "error: 500" not in finished.stderr, finished.stderr
+    finished = git.run("-c", "transfer.fsckObjects=true", *arguments, timeout=60)
+    assert not _WRONG_ANSWER.search(finished.stderr), finished.stderr
     if finished.returncode:
         raise Interrupted(finished.stderr)
     return finished.stdout
+
+
+@contextmanager
+def fresh_clone(git, url, name):
+    try:
+        over_the_network(git, "clone", "--bare", url, name)
+        yield Git(git.path / name)
+    finally:
+        shutil.rmtree(git.path / name, ignore_errors=True)
 
 
 class Workload:
@@ -56,6 +71,9 @@ class Workload:
     def step(self, node, other):
         raise NotImplementedError
 
+    def reread(self, node):
+        """Checks earlier writes on one node, while steps go on."""
+
     def verify(self, view, acknowledged):
         raise NotImplementedError
 
@@ -69,8 +87,16 @@ class Creates(Workload):
         body = {"is_directory": False, "path": parent, "name": name, "content": name}
         answer(lambda: self.http[node].post("/create-entry", json=body))
         self.acknowledged.append((parent, name))
-        read = answer(lambda: self.http[other].get("/blob", params={"path": f"{parent}/{name}"}))
-        assert read.json()["data"] == name, "an acknowledged file is not on the other node"
+        self._read(other, parent, name)
+        self._read(node, *self.rng.choice(self.acknowledged))
+
+    def reread(self, node):
+        for parent, name in self.acknowledged[:: len(self.acknowledged) // 20 + 1]:
+            self._read(node, parent, name)
+
+    def _read(self, node, parent, name):
+        read = answer(lambda: self.http[node].get("/blob", params={"path": f"{parent}/{name}"}))
+        assert read.json()["data"] == name, f"{parent}/{name} was acknowledged, but {read.text}"
 
     def verify(self, view, acknowledged):
         root = view.clone("/")
@@ -136,6 +162,11 @@ class Pushes(Workload):
         self.acknowledged.append(commit)
         self._check_last_push(other)
 
+    def reread(self, node):
+        acknowledged = set(self.acknowledged)
+        with fresh_clone(self.git, node.git_url(self.path), f"{self.name}-reread") as clone:
+            assert acknowledged <= set(clone("rev-list", "main").split())
+
     def _check_last_push(self, node):
         if self.acknowledged:
             listing = over_the_network(self.repo, "ls-remote", node.git_url(self.path), "main")
@@ -165,11 +196,8 @@ class Pulls(Workload):
         path = self.rng.choice(self.paths)
         self._pull(node, path)
         if next(self.numbers) % 4 == 0:
-            target = self.git.path / "fresh"
-            try:
-                over_the_network(self.git, "clone", "--bare", other.git_url("/doc"), target)
-            finally:
-                shutil.rmtree(target, ignore_errors=True)
+            with fresh_clone(self.git, other.git_url("/doc"), "fresh") as clone:
+                assert clone.head()
 
     def _pull(self, node, path):
         over_the_network(self.clones[path], "fetch", node.git_url(path), "main")
