@@ -19,15 +19,21 @@ WAITING = """
 
 
 class Stall:
-    """Silences the first connection to send `marker`, after passing on `kept(data)`."""
+    """Silences the first connection to send `marker`, after passing on `kept(data)`.
 
-    def __init__(self, proxy, marker, kept):
+    It must have sent `after` by then, since a new connection runs transactions of its own.
+    """
+
+    def __init__(self, proxy, marker, kept, after):
         self.has_happened = False
-        self._marker, self._kept = marker, kept
+        self._marker, self._kept, self._after = marker, kept, after
+        self._armed = set()
         proxy.tamper = self._tamper
 
     def _tamper(self, link, data, is_request):
-        if self.has_happened or not (is_request and self._marker in data):
+        if self._after in data:
+            self._armed.add(link)
+        if self.has_happened or not (is_request and link in self._armed and self._marker in data):
             return data
         self.has_happened = True
         link.flowing.clear()
@@ -49,18 +55,19 @@ def test_other_nodes_write_again_and_keep_their_pool(lab, through_pgbouncer, is_
         producer.http.timeout = doomed.http.timeout = PROMISED_SECONDS
         *held, free = (producer.new_session() for _ in range(4))
 
-        def stall(marker, kept, call, *arguments):
-            stalled = Stall(proxy, marker, kept)
+        def stall(marker, kept, call, *arguments, after=b""):
+            stalled = Stall(proxy, marker, kept, after)
             threads.submit(call, *arguments)
             wait_until(lambda: stalled.has_happened)
 
-        def lose_event(session, marker, kept):
-            stall(marker, kept, doomed.at(session.id).events, event("0:0", "never stored"))
+        def lose_event(session, marker, kept, after=b""):
+            lost = event("0:0", "never stored")
+            stall(marker, kept, doomed.at(session.id).events, lost, after=after)
 
         # Between preparing a statement and running it; in the middle of sending one; idle.
         lose_event(held[0], b"INSERT INTO agent_capture_event", lambda data: data)
         lose_event(held[1], b"never stored", lambda data: data[: data.index(b"never stored")])
-        lose_event(held[2], b"COMMIT\0", lambda data: b"")
+        lose_event(held[2], b"COMMIT", lambda data: b"", after=b"never stored")
         stall(b"monorepo_audit", lambda data: data, Api(frozen).create, "/project", "lost")
         frozen.process.send_signal(signal.SIGSTOP)
 
