@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from monotrunk.git.compaction import next_run
-from monotrunk.git.log import Span
+from monotrunk.git.pack_log import Span
 from tests.support.forms import PUSH_TOKEN
 from tests.support.waiting import wait_until
 

@@ -4,7 +4,7 @@ import pytest
 
 from monotrunk.errors import Unavailable
 from monotrunk.git.store import open_git_store
-from monotrunk.monorepo import writer
+from monotrunk.monorepo.trunk import writer
 from monotrunk.storage.database import open_database
 from monotrunk.storage.migrations import migrate
 from monotrunk.storage.objects import LocalStore

@@ -26,7 +26,7 @@ from monotrunk.admin.inventory import (
     require_tables,
 )
 from monotrunk.admin.lease import hold_objects
-from monotrunk.capture.hashing import Measured
+from monotrunk.capture.blobs.hashing import Measured
 from monotrunk.compression import zstd
 from monotrunk.errors import UserError
 from monotrunk.storage.database import MAINTENANCE_SECONDS, Connection, Database

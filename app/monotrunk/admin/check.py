@@ -2,7 +2,7 @@
 
 from monotrunk.admin.inventory import Advance, StoredObject, blob_pages, for_each
 from monotrunk.admin.lease import hold_objects
-from monotrunk.capture.hashing import Measured
+from monotrunk.capture.blobs.hashing import Measured
 from monotrunk.monorepo import check as git_check
 from monotrunk.monorepo.service import open_monorepo
 from monotrunk.storage.objects import ObjectMissing, ObjectUnreadable

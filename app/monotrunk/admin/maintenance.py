@@ -5,8 +5,8 @@ from contextlib import suppress
 
 from monotrunk.errors import UserError
 from monotrunk.git.compaction import compact
-from monotrunk.git.log import PackVanished, RepositoryRemoved
-from monotrunk.monorepo import removal
+from monotrunk.git.pack_log import PackVanished, RepositoryRemoved
+from monotrunk.monorepo.imports import removal
 from monotrunk.monorepo.service import open_monorepo
 from monotrunk.storage.resources import Resources
 from monotrunk.web.errors import ApiError

@@ -9,7 +9,7 @@ from io import BufferedIOBase, BytesIO
 
 from monotrunk.admin.archive import Archive, Damaged
 from monotrunk.admin.inventory import Advance, for_each
-from monotrunk.capture.hashing import Measured
+from monotrunk.capture.blobs.hashing import Measured
 from monotrunk.compression import zstd
 from monotrunk.errors import UserError
 from monotrunk.storage.database import MAINTENANCE_SECONDS, Connection, Database

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Self
 
 from monotrunk.capture.errors import BadRequest
-from monotrunk.capture.values import parse_int
 from monotrunk.storage.database import Row
+from monotrunk.web.scalars import parse_int
 
 _DEFAULT_LIMIT = 50
 _MAX_LIMIT = 200

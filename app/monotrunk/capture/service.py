@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from functools import partial
 
-from monotrunk.capture.cleanup import sweep
+from monotrunk.capture.blobs.cleanup import sweep
 from monotrunk.capture.tenant import Tenant
 from monotrunk.capture.webhooks import Sender, review_outbox
 from monotrunk.config import Config

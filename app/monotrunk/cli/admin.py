@@ -24,7 +24,7 @@ def admin() -> None:
 @pass_installation
 def tombstone(installation: Installation, capture_id: int, erase: bool) -> None:
     """Refuse all further writes to a captured session."""
-    from monotrunk.capture import tombstones
+    from monotrunk.capture.sessions import tombstones
     from monotrunk.capture.tenant import Tenant
 
     async def work(resources: "Resources") -> None:

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from monotrunk.git.incoming import Incoming
-from monotrunk.git.log import STAMP_BYTES, Position, RepositoryRemoved
 from monotrunk.git.objects import BLOB, COMMIT, Commit, Description, GitObject
-from monotrunk.git.repository import Parsed, Reader, Ref, Repository
+from monotrunk.git.pack_log import STAMP_BYTES, Position, RepositoryRemoved
+from monotrunk.git.repository import ObjectReader, Parsed, Ref, Repository
 from monotrunk.git.rows import Row, write_row
 from monotrunk.git.tree import Splice, Tree
 from monotrunk.storage import collector
@@ -44,7 +44,7 @@ class _TreeBudget:
             raise TooCostly
 
 
-class Batch(Reader):
+class Batch(ObjectReader):
     """Reads see what was staged before them. Nothing is stored until `append`."""
 
     def __init__(

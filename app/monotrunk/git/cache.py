@@ -16,7 +16,7 @@ from monotrunk.errors import Unavailable
 from monotrunk.git.cached_packs import ROWS, CachedPack, PackFiles, reach
 from monotrunk.git.checksums import PACK_SUFFIXES, Checksums, Damaged
 from monotrunk.git.disk import lock, remove, sync_files, take_turn
-from monotrunk.git.log import START, Diverged, Log, PackVanished, Position, Span, joined
+from monotrunk.git.pack_log import START, Diverged, Log, PackVanished, Position, Span, joined
 from monotrunk.git.process import Doubt, GitFailed, Priority
 from monotrunk.git.workspace import Guard, Workspace
 

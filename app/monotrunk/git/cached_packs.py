@@ -14,7 +14,7 @@ from typing import NamedTuple, Self
 
 from monotrunk.git.checksums import PACK_SUFFIXES, Checksums
 from monotrunk.git.disk import make_directory, remove
-from monotrunk.git.log import START, Position, Span
+from monotrunk.git.pack_log import START, Position, Span
 
 ROWS = "rows"
 

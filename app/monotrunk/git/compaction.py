@@ -12,7 +12,14 @@ from datetime import timedelta
 from pathlib import Path
 
 from monotrunk.git.checksums import CHECKSUM_BYTES, Damaged, verified_chunks
-from monotrunk.git.log import START, PackVanished, RepositoryRemoved, Span, joined, new_object_key
+from monotrunk.git.pack_log import (
+    START,
+    PackVanished,
+    RepositoryRemoved,
+    Span,
+    joined,
+    new_object_key,
+)
 from monotrunk.git.pack_reader import indexed_ids
 from monotrunk.git.process import GitFailed, Priority
 from monotrunk.git.repository import Repository

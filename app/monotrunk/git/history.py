@@ -3,11 +3,13 @@
 from collections.abc import Iterable
 
 from monotrunk.git.objects import TREE, Commit
-from monotrunk.git.repository import Reader
+from monotrunk.git.repository import ObjectReader
 from monotrunk.git.workspace import Workspace, directory_in
 
 
-async def first_parent_line(reader: Reader, old: str, new: str, limit: int) -> list[Commit] | None:
+async def first_parent_line(
+    reader: ObjectReader, old: str, new: str, limit: int
+) -> list[Commit] | None:
     """The commits after `old` up to `new`, oldest first. None unless `old` is that near."""
     line: list[Commit] = []
     oid: str | None = new

@@ -10,11 +10,11 @@ from typing import IO
 from monotrunk.errors import Unavailable
 from monotrunk.git.checksums import CHECKSUM_BYTES, verified_chunks
 from monotrunk.git.disk import sync_files
-from monotrunk.git.log import RepositoryRemoved, StoredPack, new_object_key
 from monotrunk.git.objects import GitObject
+from monotrunk.git.pack_log import RepositoryRemoved, StoredPack, new_object_key
 from monotrunk.git.pack_reader import PackDirectory
 from monotrunk.git.packs import write_pack
-from monotrunk.git.repository import Parsed, Reader, Repository, parse
+from monotrunk.git.repository import ObjectReader, Parsed, Repository, parse
 from monotrunk.git.rows import is_wide_tree
 from monotrunk.git.workspace import ObjectInfo, Workspace
 
@@ -25,7 +25,7 @@ _ROW_PACK_BYTES = 256 * 1024
 _ROW_CONTENT_BYTES = 1024 * 1024
 
 
-class Incoming(Reader):
+class Incoming(ObjectReader):
     def __init__(self, repository: Repository, workspace: Workspace) -> None:
         self.objects: dict[str, GitObject] = {}  # When they are few.
         self.stored: StoredPack | None = None  # When they are many, after `upload`.

@@ -12,7 +12,8 @@ from cachetools import LRUCache
 from monotrunk.git.cache import Cache
 from monotrunk.git.checksums import Checksums
 from monotrunk.git.disk import Scratch, take_turn
-from monotrunk.git.log import (
+from monotrunk.git.objects import BLOB, COMMIT, EMPTY_TREE_ID, TREE, Commit, GitObject
+from monotrunk.git.pack_log import (
     MONOREPO_ID,
     Diverged,
     Log,
@@ -21,7 +22,6 @@ from monotrunk.git.log import (
     RepositoryRemoved,
     joined,
 )
-from monotrunk.git.objects import BLOB, COMMIT, EMPTY_TREE_ID, TREE, Commit, GitObject
 from monotrunk.git.pack_reader import PackDirectory, TooLarge
 from monotrunk.git.packs import read_back
 from monotrunk.git.process import Doubt, Git, Priority
@@ -67,7 +67,7 @@ class Snapshot(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Resources:
+class GitResources:
     """What all the repositories of a process share."""
 
     database: Database
@@ -93,7 +93,7 @@ def parse(stored: GitObject) -> Parsed:
     raise MissingObject(stored.oid)
 
 
-class Reader:
+class ObjectReader:
     """Somewhere that trees and commits can be read by id."""
 
     async def read(self, oid: str) -> Parsed:
@@ -115,8 +115,8 @@ class Reader:
         return await self.tree((await self.commit(commit)).tree)
 
 
-class Repository(Reader):
-    def __init__(self, repo_id: int, resources: Resources) -> None:
+class Repository(ObjectReader):
+    def __init__(self, repo_id: int, resources: GitResources) -> None:
         self.id = repo_id
         self.resources = resources
         self.log = Log(repo_id, resources.database, resources.objects)

@@ -9,9 +9,9 @@ from cachetools import LRUCache
 
 from monotrunk.git.checksums import Checksums
 from monotrunk.git.disk import open_scratch
-from monotrunk.git.log import MONOREPO_ID
+from monotrunk.git.pack_log import MONOREPO_ID
 from monotrunk.git.process import Git
-from monotrunk.git.repository import Memory, Remembered, Repository, Resources
+from monotrunk.git.repository import GitResources, Memory, Remembered, Repository
 from monotrunk.git.tree import Tree
 from monotrunk.storage.collector import Collector
 from monotrunk.storage.database import Database
@@ -22,7 +22,7 @@ _MEMORY_BYTES = 96 * 1024 * 1024
 
 
 class GitStore:
-    def __init__(self, resources: Resources) -> None:
+    def __init__(self, resources: GitResources) -> None:
         self.resources = resources
         self._repositories: dict[int, Repository] = {}
         self.monorepo = self.repository(MONOREPO_ID)
@@ -64,7 +64,9 @@ async def open_git_store(
     async with open_scratch(cache_root) as scratch:
         memory: Memory = LRUCache(_MEMORY_BYTES, _weight)
         store = GitStore(
-            Resources(database, objects, collector, git, scratch, cache_root, memory, Checksums())
+            GitResources(
+                database, objects, collector, git, scratch, cache_root, memory, Checksums()
+            )
         )
         try:
             yield store

@@ -3,14 +3,15 @@
 from collections import defaultdict
 from collections.abc import AsyncIterator, Mapping
 
-from monotrunk.git.log import MONOREPO_ID, START, PackVanished, RepositoryRemoved, Span, joined
 from monotrunk.git.objects import TREE
+from monotrunk.git.pack_log import MONOREPO_ID, START, PackVanished, RepositoryRemoved, Span, joined
 from monotrunk.git.process import GitFailed, Priority
 from monotrunk.git.repository import Repository
 from monotrunk.git.workspace import Workspace, directory_in
-from monotrunk.monorepo import paths, tips
+from monotrunk.monorepo import paths
 from monotrunk.monorepo.errors import quoted
 from monotrunk.monorepo.service import Monorepo
+from monotrunk.monorepo.trunk import tips
 from monotrunk.storage.objects import ObjectUnreadable
 
 Refs = Mapping[tuple[str, str], str]  # By scope and name.

@@ -11,7 +11,7 @@ from monotrunk.errors import Unavailable
 from monotrunk.git.bitmaps import BitmapBuilder
 from monotrunk.git.compaction import ObjectsLost, compact
 from monotrunk.git.disk import try_lock
-from monotrunk.git.log import MONOREPO_ID, START, PackVanished, Position, RepositoryRemoved
+from monotrunk.git.pack_log import MONOREPO_ID, START, PackVanished, Position, RepositoryRemoved
 from monotrunk.git.process import GitFailed
 from monotrunk.git.store import GitStore
 

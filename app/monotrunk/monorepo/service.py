@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager, contextmanager
 from typing import NamedTuple, TypeVar
 
 from monotrunk.config import Config
-from monotrunk.git.log import RepositoryRemoved
+from monotrunk.git.pack_log import RepositoryRemoved
 from monotrunk.git.repository import Repository
 from monotrunk.git.store import GitStore, open_git_store
 from monotrunk.monorepo import paths
@@ -13,8 +13,8 @@ from monotrunk.monorepo.access import Access
 from monotrunk.monorepo.errors import import_removed
 from monotrunk.monorepo.housekeeping import Housekeeping
 from monotrunk.monorepo.layout import Layout
-from monotrunk.monorepo.materialize import Materializer
-from monotrunk.monorepo.writer import WriteBatch, Writers
+from monotrunk.monorepo.trunk.materialize import Materializer
+from monotrunk.monorepo.trunk.writer import WriteBatch, Writers
 from monotrunk.storage.database import Database
 from monotrunk.storage.objects import ObjectStore
 

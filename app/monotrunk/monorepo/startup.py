@@ -7,8 +7,9 @@ from monotrunk.errors import UserError
 from monotrunk.git.batch import Batch
 from monotrunk.git.objects import Description
 from monotrunk.git.tree import EMPTY_TREE
-from monotrunk.monorepo import paths, tips, trees
+from monotrunk.monorepo import paths
 from monotrunk.monorepo.service import Monorepo
+from monotrunk.monorepo.trunk import tips, trees
 
 log = logging.getLogger(__name__)
 

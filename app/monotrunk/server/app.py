@@ -5,10 +5,10 @@ import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 
-from monotrunk.capture import api as capture_api
+from monotrunk.capture.handlers import api as capture_api
 from monotrunk.capture.service import open_capture
 from monotrunk.config import Config
-from monotrunk.monorepo import api as monorepo_api
+from monotrunk.monorepo.handlers import api as monorepo_api
 from monotrunk.monorepo.service import open_monorepo
 from monotrunk.monorepo.startup import prepare
 from monotrunk.server import health, swagger_ui

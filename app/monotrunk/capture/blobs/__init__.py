@@ -1,0 +1,1 @@
+"""Raw content, named by its digest."""

@@ -1,0 +1,25 @@
+"""Resolving the digests that file operations and checkpoints cite."""
+
+from monotrunk.capture.access import Caller
+from monotrunk.capture.errors import BadRequest
+from monotrunk.capture.sessions.writes import SessionWrite
+from monotrunk.capture.tenant import Tenant
+from monotrunk.storage.database import Row
+
+
+async def cited_blobs(
+    tenant: Tenant, write: SessionWrite, caller: Caller, digests: set[str], field: str
+) -> list[Row]:
+    """One blob for each digest, safe from erasure until the write commits."""
+    if not digests:
+        return []
+    blobs = await write.transaction.fetch(
+        "capture/blob_find_readable",
+        *tenant.scope,
+        [*digests],
+        caller.prefixes,
+        caller.readable_producer,
+    )
+    if len(blobs) < len(digests):
+        raise BadRequest(f"{field} is not a committed raw blob")
+    return blobs

@@ -1,0 +1,57 @@
+"""The first half of an upload: bytes go to a temporary object, under a lease."""
+
+import uuid
+from contextlib import suppress
+
+from monotrunk.capture.blobs.cleanup import delete_staged
+from monotrunk.capture.blobs.hashing import Measured
+from monotrunk.capture.errors import Conflict, TooLarge
+from monotrunk.capture.handlers.admission import admit_writer
+from monotrunk.capture.sessions.writes import write_to
+from monotrunk.capture.tenant import Tenant, stored_at
+from monotrunk.errors import Unavailable
+from monotrunk.web.errors import BodyTooLarge
+from monotrunk.web.request import ApiRequest
+from monotrunk_models.capture import BlobStaged
+
+
+class BlobTooLarge(TooLarge):
+    def __init__(self) -> None:
+        super().__init__("blob exceeds max_blob_bytes")
+
+
+async def stage_blob(tenant: Tenant, request: ApiRequest) -> BlobStaged:
+    _, capture_id = await admit_writer(tenant, request)
+    lease_id = str(uuid.uuid4())
+    lifetime = tenant.settings.lease_ttl_seconds
+    async with write_to(tenant, capture_id) as write:
+        await write.transaction.execute(
+            "capture/lease_insert", *tenant.scope, capture_id, lease_id, lifetime
+        )
+
+    # If this fails, the lease keeps its upload intent and the sweep removes whatever was written.
+    content = Measured(request.chunks(tenant.settings.max_blob_bytes))
+    try:
+        await tenant.objects.put(stored_at(tenant.staging_key(lease_id)), content)
+    except BodyTooLarge:
+        raise BlobTooLarge from None
+
+    try:
+        async with write_to(tenant, capture_id) as write:
+            if not await write.transaction.fetch_value(
+                "capture/lease_mark_staged",
+                capture_id,
+                lease_id,
+                content.digest,
+                content.size,
+                lifetime,
+            ):
+                raise Conflict
+    except Conflict:
+        # The lease or the session ended meanwhile, and its cleanup may have come too early to
+        # find the object.
+        await tenant.database.execute("capture/lease_abort_upload", capture_id, lease_id)
+        with suppress(Unavailable):
+            await delete_staged(tenant, lease_id)
+        raise
+    return {"lease_id": lease_id}

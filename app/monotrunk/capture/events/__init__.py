@@ -1,0 +1,1 @@
+"""What happened in a session: its events and its file operations."""

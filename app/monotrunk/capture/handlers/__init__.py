@@ -1,0 +1,1 @@
+"""Capture over HTTP: requests in, operations called, answers out."""

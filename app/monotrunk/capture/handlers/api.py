@@ -1,0 +1,69 @@
+"""The capture API's handlers, by operationId."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from starlette.responses import Response
+
+from monotrunk.capture.blobs import downloads
+from monotrunk.capture.blobs.finalizing import finalize_blob
+from monotrunk.capture.blobs.staging import stage_blob
+from monotrunk.capture.errors import render_error
+from monotrunk.capture.events import file_ops
+from monotrunk.capture.events import operations as events
+from monotrunk.capture.service import CaptureService
+from monotrunk.capture.sessions import checkpoints
+from monotrunk.capture.sessions import operations as sessions
+from monotrunk.capture.tenant import Tenant
+from monotrunk.web.request import ApiRequest
+from monotrunk.web.responses import json_response
+from monotrunk.web.router import Api, Handler
+from monotrunk_models.capture import CaptureDiscovery, CaptureLimits
+
+
+def build_api(service: CaptureService) -> Api:
+    tenant = service.tenant
+
+    def as_json(handler: Callable[[Tenant, ApiRequest], Awaitable[object]]) -> Handler:
+        async def answer(request: ApiRequest) -> Response:
+            return json_response(await handler(tenant, request))
+
+        return answer
+
+    handlers: dict[str, Handler] = {
+        "getCaptureDiscovery": as_json(_get_discovery),
+        "getCaptureLimits": as_json(_get_limits),
+        "putSession": as_json(sessions.put_session),
+        "getSession": as_json(sessions.get_session),
+        "listSessions": as_json(sessions.list_sessions),
+        "searchSessions": as_json(sessions.search_sessions),
+        "stageBlob": as_json(stage_blob),
+        "finalizeBlob": as_json(finalize_blob),
+        "getSessionBlob": partial(downloads.get_blob, tenant),
+        "addEvents": as_json(events.add_events),
+        "listEvents": as_json(events.list_events),
+        "addFileOps": as_json(file_ops.add_file_ops),
+        "listFileOps": as_json(file_ops.list_file_ops),
+        "addCheckpoint": as_json(checkpoints.add_checkpoint),
+        "listCheckpoints": as_json(checkpoints.list_checkpoints),
+        "getTranscript": partial(downloads.get_transcript, tenant),
+    }
+    # Every handler authenticates before it reads or makes a body.
+    return Api(handlers, render_error, has_token=lambda _: True)
+
+
+async def _get_discovery(tenant: Tenant, request: ApiRequest) -> CaptureDiscovery:
+    tenant.authenticate(request)
+    return {"raw_accepted": True}
+
+
+async def _get_limits(tenant: Tenant, request: ApiRequest) -> CaptureLimits:
+    tenant.authenticate(request)
+    settings = tenant.settings
+    return {
+        "max_blob_bytes": settings.max_blob_bytes,
+        "max_events_per_batch": settings.max_events_per_batch,
+        "max_event_bytes": settings.max_event_bytes,
+        "max_batch_bytes": settings.max_batch_bytes,
+        "max_file_blobs_per_session": settings.max_file_blobs_per_session,
+    }

@@ -1,0 +1,1 @@
+"""Sessions, from their first write to their erasure."""

@@ -1,0 +1,125 @@
+"""Storing and listing checkpoints: named states of a session's transcript."""
+
+import orjson
+
+from monotrunk.capture.access import Caller
+from monotrunk.capture.blobs.by_digest import cited_blobs
+from monotrunk.capture.errors import BadRequest
+from monotrunk.capture.handlers.admission import admit_reader, admit_writer
+from monotrunk.capture.handlers.json_bodies import (
+    SMALL_BODY_BYTES,
+    checked,
+    fingerprint,
+    idempotency_key,
+    parse_document,
+    read_body,
+    stored_json,
+)
+from monotrunk.capture.paging import PageRequest
+from monotrunk.capture.sessions.writes import ReceiptKey, SessionWrite, write_to
+from monotrunk.capture.tenant import Tenant
+from monotrunk.storage.database import Row
+from monotrunk.web.request import ApiRequest
+from monotrunk.web.scalars import format_time
+from monotrunk_models.capture import Checkpoint, CheckpointAccepted, CheckpointInput, CheckpointPage
+from monotrunk_models.webhook import CheckpointCommitted
+
+
+async def add_checkpoint(tenant: Tenant, request: ApiRequest) -> CheckpointAccepted:
+    caller, capture_id = await admit_writer(tenant, request)
+    document = parse_document(await read_body(request, SMALL_BODY_BYTES, "checkpoint"))
+    checkpoint_id = idempotency_key(document, "checkpoint_id")
+    key = ReceiptKey("checkpoint", checkpoint_id)
+    asked = fingerprint(document)
+    async with write_to(tenant, capture_id) as write:
+        answer: CheckpointAccepted | None = await write.first_answer(key, asked)
+        if answer:
+            return answer
+        checkpoint = checked(request.operation, document, CheckpointInput)
+        has_raw = await _store(tenant, write, caller, checkpoint)
+        if has_raw:
+            await write.set_completeness(write.completeness, None)
+        else:
+            await write.set_completeness("incomplete", "missing_raw")
+        answer = {
+            "accepted": True,
+            "completeness": write.completeness,
+            "partial_reason": write.partial_reason,
+        }
+        await write.save_receipt(key, asked, answer)
+        committed: CheckpointCommitted = {
+            "capture_id": str(capture_id),
+            "checkpoint_id": checkpoint_id,
+            "completeness": write.completeness,
+            "raw_committed": has_raw,
+        }
+        await write.announce("agent_capture.checkpoint.committed", [committed])
+    return answer
+
+
+async def list_checkpoints(tenant: Tenant, request: ApiRequest) -> CheckpointPage:
+    _, session = await admit_reader(tenant, request)
+    page = PageRequest.parse(request.query)
+    rows, next_cursor = page.cut(
+        await tenant.database.fetch(
+            "capture/checkpoint_list", session["id"], page.after, page.rows_to_fetch
+        )
+    )
+    return {"items": [_checkpoint(row) for row in rows], "next_cursor": next_cursor}
+
+
+async def _store(
+    tenant: Tenant, write: SessionWrite, caller: Caller, checkpoint: CheckpointInput
+) -> bool:
+    """Returns whether the checkpoint has a raw transcript."""
+    if write.session_kind == "internal_code":
+        raise BadRequest("an internal_code session takes no checkpoints")
+    digest = _trimmed(checkpoint.get("transcript_digest"))
+    redacted_digest = _trimmed(checkpoint.get("redacted_digest"))
+    if not digest and not redacted_digest:
+        raise BadRequest("transcript_digest or redacted_digest required")
+    blob_id = transcript_bytes = None
+    if digest:
+        [blob] = await cited_blobs(tenant, write, caller, {digest}, "transcript_digest")
+        blob_id, transcript_bytes = blob["id"], blob["size_bytes"]
+
+    appends_to = checkpoint.get("appends_to")
+    if appends_to is not None:
+        if transcript_bytes is None:
+            raise BadRequest("appends_to needs transcript_digest")
+        earlier_bytes = await write.transaction.fetch_value(
+            "capture/checkpoint_get", write.capture_id, appends_to
+        )
+        if earlier_bytes is None:
+            raise BadRequest("appends_to is not a checkpoint of this session with a raw transcript")
+        transcript_bytes += earlier_bytes
+
+    metadata = checkpoint.get("metadata")
+    await write.transaction.execute(
+        "capture/checkpoint_insert",
+        write.capture_id,
+        checkpoint["checkpoint_id"],
+        digest,
+        redacted_digest,
+        appends_to,
+        transcript_bytes,
+        None if metadata is None else orjson.dumps(metadata).decode(),
+        blob_id,
+    )
+    return digest is not None
+
+
+def _trimmed(text: str | None) -> str | None:
+    return (text or "").strip() or None
+
+
+def _checkpoint(row: Row) -> Checkpoint:
+    return {
+        "checkpoint_id": row["checkpoint_id"],
+        "transcript_digest": row["transcript_digest"],
+        "redacted_digest": row["redacted_digest"],
+        "appends_to": row["appends_to"],
+        "transcript_bytes": row["transcript_bytes"],
+        "metadata": stored_json(row["metadata"]),
+        "created_at": format_time(row["created_at"]),
+    }

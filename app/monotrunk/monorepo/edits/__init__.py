@@ -1,0 +1,1 @@
+"""Changing files and directories without a clone."""

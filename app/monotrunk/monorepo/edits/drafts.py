@@ -1,0 +1,147 @@
+"""Where an API edit goes: straight onto the trunk, or into a change list."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
+
+from monotrunk.git.objects import Description
+from monotrunk.git.tree import Tree
+from monotrunk.monorepo import paths
+from monotrunk.monorepo.access import Caller
+from monotrunk.monorepo.errors import conflict, path_uninitialized
+from monotrunk.monorepo.layout import Layout
+from monotrunk.monorepo.review import change_lists
+from monotrunk.monorepo.review.change_lists import ChangeList, Origin
+from monotrunk.monorepo.service import Monorepo
+from monotrunk.monorepo.trunk import tips, trees
+from monotrunk.monorepo.trunk.writer import AuditRow, WriteBatch
+from monotrunk.web.errors import ApiError
+from monotrunk_models.monorepo import WriteMode
+
+T = TypeVar("T")
+
+
+class Landed(NamedTuple):
+    commit_id: str
+    path: str  # Whose history the commit is in.
+    cl_link: str | None
+
+
+class Removed(NamedTuple):
+    """A directory that an edit takes away."""
+
+    path: str
+    tree: str
+
+
+class Change(NamedTuple):
+    root: Tree
+    description: Description
+    changed: Sequence[str]  # The existing directories whose entries differ in `root`.
+    removed: Removed | None = None
+
+
+@dataclass
+class Draft(ABC):
+    """One edit of `root`: it says where it works, and then commits the new root."""
+
+    batch: WriteBatch
+    root: Tree
+
+    @abstractmethod
+    async def work_in(self, directory: str, written: str, *, makes_directory: bool = False) -> None:
+        """Refuses if an edit in this directory has nowhere to land."""
+
+    @abstractmethod
+    async def commit(self, change: Change) -> Landed:
+        """Makes the one commit of this edit."""
+
+
+@dataclass
+class _TrunkDraft(Draft):
+    layout: Layout
+    caller: Caller
+    landing: str = paths.ROOT
+
+    async def work_in(self, directory: str, written: str, *, makes_directory: bool = False) -> None:
+        self.landing, _ = (await tips.at_and_above(self.batch, directory)).popitem()
+        if self.landing != paths.ROOT:
+            return
+        if not self.layout.is_under_a_root(written):
+            raise self.layout.not_allowed(written)
+        if directory == paths.ROOT:
+            raise self.layout.not_allowed(paths.ROOT)
+        raise path_uninitialized(written if makes_directory else paths.split(written)[0])
+
+    async def commit(self, change: Change) -> Landed:
+        batch, landing = self.batch, self.landing
+        root, description, changed, removed = change
+        followers: set[str] = set()
+        for directory in changed:
+            followers.update(await tips.at_and_above(batch, directory))
+        if removed:
+            followers.update(await batch.refs([removed.path], tips.MAIN))
+            followers.update(await tips.changed_below(batch, removed.path, [removed.tree, None]))
+        tree = (await trees.descend(batch, root, landing)).trees[-1]
+        commit = await tips.extend(batch, landing, tree.oid, description)
+        await tips.follow(batch, followers - {landing}, root, (landing, commit), description)
+        batch.audit.append(AuditRow("api", self.caller.name, landing, commit))
+        return Landed(commit, landing, None)
+
+
+@dataclass
+class _ReviewDraft(Draft):
+    origin: Origin
+    parent: str
+    change_list: ChangeList | None
+
+    async def work_in(self, directory: str, written: str, *, makes_directory: bool = False) -> None:
+        """A change list on the root can hold an edit anywhere."""
+
+    async def commit(self, change: Change) -> Landed:
+        batch, known = self.batch, self.change_list
+        commit = batch.add_commit(change.root.oid, self.parent, change.description)
+        base = known.base if known else self.parent
+        link = await change_lists.propose(batch, known, self.origin, base, commit)
+        return Landed(commit, paths.ROOT, link)
+
+
+async def submit_edit(
+    monorepo: Monorepo,
+    caller: Caller,
+    edit: Callable[[Draft], Awaitable[T]],
+    author: str | None = None,
+    mode: WriteMode | None = None,
+) -> T:
+    """Runs `edit` in its turn, on the trunk or on the change list that `mode` picks."""
+
+    async def on_trunk(batch: WriteBatch) -> T:
+        return await edit(_TrunkDraft(batch, await tips.root_tree(batch), monorepo.layout, caller))
+
+    async def in_review(batch: WriteBatch) -> T:
+        origin = Origin.of_edit(author, caller)
+        known = await _pick_change_list(batch, origin, mode)
+        parent = known.head if known else await tips.root_tip(batch)
+        return await edit(_ReviewDraft(batch, await batch.tree_of(parent), origin, parent, known))
+
+    if monorepo.is_trunk:
+        return await monorepo.write(on_trunk)
+    monorepo.access.ration(caller)
+    return await monorepo.write(in_review)
+
+
+async def _pick_change_list(
+    batch: WriteBatch, origin: Origin, mode: WriteMode | None
+) -> ChangeList | None:
+    if mode == "force_create":
+        return None
+    link = mode["try_reuse"] if isinstance(mode, dict) else None
+    if link is None:
+        return await change_lists.find_open(batch.transaction, origin)
+    named = await change_lists.load(batch.transaction, link)
+    if named.status != "Open" or named.branch is not None:
+        raise conflict(f"change list {link} is not an open change list of this API")
+    if named.token_name not in (None, origin.token_name):
+        raise ApiError(403, f"change list {link} was opened with another token")
+    return named

@@ -1,0 +1,1 @@
+"""The monorepo over HTTP: requests in, operations called, answers out."""

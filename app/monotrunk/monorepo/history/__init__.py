@@ -1,0 +1,1 @@
+"""Reading what the monorepo holds, now and at earlier revisions."""

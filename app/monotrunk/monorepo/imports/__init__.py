@@ -1,0 +1,1 @@
+"""ImportRepos: ordinary repositories, mounted under the import dir."""

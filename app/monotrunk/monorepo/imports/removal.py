@@ -1,0 +1,179 @@
+"""Removing an ImportRepo: one write detaches it, and bounded steps then sweep its objects away.
+
+A ledger entry records the work, so that a crash or a spent budget only postpones it.
+"""
+
+import logging
+from functools import partial
+from typing import NamedTuple
+
+from starlette.responses import Response
+
+from monotrunk.errors import Unavailable
+from monotrunk.git.objects import Description
+from monotrunk.git.pack_log import object_prefix
+from monotrunk.monorepo import paths
+from monotrunk.monorepo.errors import conflict, import_path_invalid, not_found, quoted
+from monotrunk.monorepo.handlers.envelope import read_json, success
+from monotrunk.monorepo.layout import Layout
+from monotrunk.monorepo.service import Monorepo
+from monotrunk.monorepo.trunk import tips, trees
+from monotrunk.monorepo.trunk.writer import AuditRow, WriteBatch, record_audit
+from monotrunk.storage import collector
+from monotrunk.web.errors import ApiError
+from monotrunk.web.request import ApiRequest
+from monotrunk_models.monorepo import RemoveImportRepoRequest, RemoveImportRepoResult
+
+log = logging.getLogger(__name__)
+
+_AUDIT_KIND = "import_repo.remove"
+_ENTRIES_PER_STEP = 100
+_CLEANUPS_PER_REQUEST = 16
+
+
+class _Cleanup(NamedTuple):
+    id: int
+    repo_id: int
+
+
+async def remove_import_repo(monorepo: Monorepo, request: ApiRequest) -> Response:
+    body: RemoveImportRepoRequest = await read_json(request)
+    path, cleanup_id = body["path"], body.get("cleanup_id")
+    check_path(monorepo.layout, path)
+    caller = monorepo.access.writer(request)
+    # Never without a token, and never a word about what is at the path.
+    if not (caller.token and caller.covers(path)):
+        raise ApiError(403, "forbidden")
+    try:
+        return success(await remove(monorepo, path, caller.name, cleanup_id))
+    except Unavailable as error:
+        log.warning("a removal hit an outage", extra={"cause": str(error)})
+        raise ApiError(500, "the removal did not finish") from error
+
+
+def check_path(layout: Layout, path: str) -> None:
+    # Unlike elsewhere, a control character is reported before a backslash.
+    fault = paths.character_fault(path.replace("\\", "")) or paths.character_fault(path)
+    if fault := fault or paths.spelling_fault(path):
+        raise import_path_invalid(path, fault)
+    paths.refuse(path, paths.limit_fault(path))
+    layout.check_import_path(path)
+
+
+async def remove(
+    monorepo: Monorepo, path: str, requester: str, cleanup_id: int | None = None
+) -> RemoveImportRepoResult:
+    """Does one budget's worth of work. `path` has passed `check_path`."""
+    sweeper = _Sweeper(monorepo, path, requester)
+    if cleanup_id is not None:
+        row = await monorepo.database.fetch_one("monorepo/cleanup_get", int(cleanup_id), path)
+        if row is None:
+            raise not_found(
+                f'IMPORT_REPO_CLEANUP_NOT_FOUND: no cleanup "{cleanup_id}" for {quoted(path)}'
+            )
+        named = _Cleanup(row["id"], row["repo_id"])
+        return _answer(path, named, row["state"] == "swept" or await sweeper.finish(named))
+    # Alone, because it waits for the ImportRepo's own writer, and a timeout fails the whole batch.
+    detached = await monorepo.write(partial(_detach, monorepo.layout, path, requester), alone=True)
+    if detached:
+        is_done = await sweeper.finish(detached)
+        await sweeper.resume(_CLEANUPS_PER_REQUEST - 1)
+        return _answer(path, detached, is_done)
+    await sweeper.resume(_CLEANUPS_PER_REQUEST)
+    if remaining := await sweeper.unfinished(1):
+        return _answer(path, remaining[0], is_done=False)
+    return {"path": path, "outcome": "absent", "repo_id": None, "cleanup_id": None}
+
+
+def _answer(path: str, cleanup: _Cleanup, is_done: bool) -> RemoveImportRepoResult:
+    return {
+        "path": path,
+        "outcome": "removed" if is_done else "pending",
+        "repo_id": cleanup.repo_id,
+        "cleanup_id": cleanup.id,
+    }
+
+
+async def _detach(layout: Layout, path: str, requester: str, batch: WriteBatch) -> _Cleanup | None:
+    transaction = batch.transaction
+    live = await transaction.fetch_one("monorepo/import_find_deepest", [path])
+    if live is None:
+        return None
+    if await transaction.fetch_value("monorepo/import_has_children", path):
+        raise conflict(
+            f"IMPORT_REPO_HAS_CHILDREN: {quoted(path)} contains other ImportRepos; "
+            "remove them first"
+        )
+    commit = await _unmount(batch, layout, path)
+    repo_id = live["repo_id"]
+    await transaction.execute("git/repository_mark_removed", repo_id)
+    await transaction.execute("git/ref_delete_all", repo_id)
+    await transaction.execute("monorepo/tag_delete_all", repo_id)
+    cleanup_id = await transaction.fetch_value("monorepo/import_detach", repo_id, requester)
+    batch.audit.append(AuditRow(_AUDIT_KIND, requester, path, commit, "detached"))
+    return _Cleanup(cleanup_id, repo_id)
+
+
+async def _unmount(batch: WriteBatch, layout: Layout, path: str) -> str:
+    root, doomed = await tips.root_tree(batch), path
+    while True:
+        directory, name = paths.split(doomed)
+        parent = await trees.descend(batch, root, directory)
+        if directory == layout.import_dir or len(parent.trees[-1]) > 1:
+            break
+        doomed = directory  # It was made only to hold the mount point.
+    root = trees.remove(batch, parent, name)
+    description = Description.now(f"Remove ImportRepo {path}")
+    return await tips.extend(batch, paths.ROOT, root.oid, description)
+
+
+class _Sweeper:
+    """Spends one request's budget of steps."""
+
+    def __init__(self, monorepo: Monorepo, path: str, requester: str) -> None:
+        self._git = monorepo.git
+        self._database = monorepo.database
+        self._path = path
+        self._requester = requester
+        self._budget = monorepo.config.monorepo.sweep_budget
+
+    async def unfinished(self, limit: int) -> list[_Cleanup]:
+        rows = await self._database.fetch("monorepo/cleanup_list_unfinished", self._path, limit)
+        return [_Cleanup(*row) for row in rows]
+
+    async def resume(self, limit: int) -> None:
+        for cleanup in await self.unfinished(limit):
+            await self.finish(cleanup)
+
+    async def finish(self, cleanup: _Cleanup) -> bool:
+        """False if the budget ran out first, or a backup is holding objects back."""
+        await self._git.drop(cleanup.repo_id)
+        prefix = object_prefix(cleanup.repo_id)
+        await self._database.execute("storage/garbage_end_grace", prefix)
+        while self._budget > 0:
+            self._budget -= 1
+            if await self._delete_entries(cleanup) or await self._git.resources.collector.collect(
+                prefix
+            ):
+                continue
+            if not await self._database.fetch_value("storage/garbage_any_due", prefix):
+                await self._close(cleanup)
+                return True
+        return False
+
+    async def _delete_entries(self, cleanup: _Cleanup) -> bool:
+        async with self._database.transaction() as transaction:
+            # Otherwise a second sweeper could find nothing while the first has yet to commit.
+            await transaction.execute("monorepo/cleanup_lock", cleanup.id)
+            rows = await transaction.fetch(
+                "git/log_entry_delete_some", cleanup.repo_id, _ENTRIES_PER_STEP
+            )
+            await collector.discard(transaction, [key for (key,) in rows if key])
+        return bool(rows)
+
+    async def _close(self, cleanup: _Cleanup) -> None:
+        async with self._database.transaction() as transaction:
+            if await transaction.fetch_value("monorepo/cleanup_mark_swept", cleanup.id):
+                await transaction.execute("git/repository_delete", cleanup.repo_id)
+                row = AuditRow(_AUDIT_KIND, self._requester, self._path, None, "swept")
+                await record_audit(transaction, [row])

@@ -1,0 +1,1 @@
+"""Change lists, and merging them."""

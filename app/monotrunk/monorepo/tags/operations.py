@@ -1,0 +1,188 @@
+"""The tag routes. A tag belongs to a monorepo path, or to a whole ImportRepo."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractContextManager, nullcontext
+from datetime import UTC, datetime
+from typing import NamedTuple, TypeVar
+
+from starlette.responses import Response
+
+from monotrunk.git.batch import Batch
+from monotrunk.git.names import enclosing_refs
+from monotrunk.git.objects import Signature, build_tag, is_object_id
+from monotrunk.git.repository import MissingObject, Repository
+from monotrunk.monorepo import paths
+from monotrunk.monorepo.access import Caller
+from monotrunk.monorepo.errors import bad_request, not_covered, not_found
+from monotrunk.monorepo.handlers.envelope import (
+    page_window,
+    read_json,
+    read_query,
+    success,
+    without_nul,
+)
+from monotrunk.monorepo.service import ImportRepo, Monorepo
+from monotrunk.monorepo.tags import records as tag_records
+from monotrunk.monorepo.tags.names import tag_name_fault
+from monotrunk.monorepo.tags.records import TagRecord
+from monotrunk.monorepo.trunk import tips, trees
+from monotrunk.monorepo.trunk.writer import WriteBatch
+from monotrunk.web.errors import ApiError
+from monotrunk.web.request import ApiRequest
+from monotrunk_models.monorepo import CreateTagRequest, DeleteTagResult, ListTagsResult, Tag
+
+T = TypeVar("T")
+
+
+class _Owner(NamedTuple):
+    """Whose tags a request is about."""
+
+    repository: Repository
+    scope: str
+    imported: ImportRepo | None
+
+
+async def create_tag(monorepo: Monorepo, request: ApiRequest) -> Response:
+    body: CreateTagRequest = await read_json(request)
+    caller, owner = await _admit_write(monorepo, request, body.get("path_context"))
+    if fault := tag_name_fault(body["name"]):
+        raise bad_request(fault)
+    for field in ("message", "tagger_name", "tagger_email", "target", "target_commit"):
+        without_nul(field, str(body.get(field)))
+    monorepo.layout.guard_written(owner.scope)
+    target = await _explicit_target(owner, body.get("target") or body.get("target_commit"))
+    if not monorepo.is_trunk:
+        monorepo.access.ration(caller)
+
+    async def apply(batch: WriteBatch) -> Tag | None:
+        await _require_room(batch, owner.scope, body["name"])
+        commit = target or await _default_target(monorepo, batch, owner)
+        return await _add(batch, owner.scope, commit, body) if commit else None
+
+    while (tag := await _write(monorepo, owner, apply)) is None:
+        await monorepo.materializer.ensure_tip(owner.scope)
+    return success(tag)
+
+
+async def list_tags(monorepo: Monorepo, request: ApiRequest) -> Response:
+    query = read_query(request)
+    path = paths.tag_path(query["path"])
+    monorepo.access.reader(request)
+    if query["per_page"] == 0:
+        raise bad_request("per_page must be >= 1")
+    owner = await _find_owner(monorepo, path)
+    window = page_window(query["page"], query["per_page"])
+    rows = await monorepo.database.fetch(
+        "monorepo/tag_list", owner.repository.id, owner.scope, *window
+    )
+    items = [TagRecord(*row[1:]).shown() for row in rows if row["name"]]
+    return success(ListTagsResult(total=rows[0]["total"], items=items))
+
+
+async def get_tag(monorepo: Monorepo, request: ApiRequest) -> Response:
+    path = paths.tag_path(read_query(request).get("path"))
+    monorepo.access.reader(request)
+    name = without_nul("name", request.segment("name"))
+    owner = await _find_owner(monorepo, path)
+    row = await monorepo.database.fetch_one(
+        "monorepo/tag_get", owner.repository.id, owner.scope, name
+    )
+    if row is None:
+        raise not_found(f"Tag '{name}' not found")
+    return success(TagRecord(*row).shown())
+
+
+async def delete_tag(monorepo: Monorepo, request: ApiRequest) -> Response:
+    _, owner = await _admit_write(monorepo, request, read_query(request).get("path"))
+    name = without_nul("name", request.segment("name"))
+    if not await _write(monorepo, owner, lambda b: tag_records.delete(b, owner.scope, [name])):
+        raise not_found("Tag not found")
+    return success(DeleteTagResult(deleted_tag=name, message=f"Tag '{name}' successfully deleted"))
+
+
+async def _find_owner(monorepo: Monorepo, path: str) -> _Owner:
+    if imported := await monorepo.import_serving(path):
+        return _Owner(imported.repository, paths.ROOT, imported)
+    return _Owner(monorepo.repository, path, None)
+
+
+async def _admit_write(
+    monorepo: Monorepo, request: ApiRequest, sent: str | None
+) -> tuple[Caller, _Owner]:
+    path = paths.tag_path(sent)
+    caller = monorepo.access.editor(request)
+    if not caller.covers(path):
+        raise not_covered(sent if sent and sent.strip(paths.WHITE_SPACE) else paths.ROOT)
+    owner = await _find_owner(monorepo, path)
+    if owner.imported:
+        caller = monorepo.access.writer(request)
+        caller.require(owner.imported.path)
+    return caller, owner
+
+
+async def _write(
+    monorepo: Monorepo, owner: _Owner, apply: Callable[[WriteBatch], Awaitable[T]]
+) -> T:
+    with _while_live(owner):
+        return await monorepo.writers.submit(owner.repository, apply)
+
+
+def _while_live(owner: _Owner) -> AbstractContextManager[None]:
+    return owner.imported.while_live() if owner.imported else nullcontext()
+
+
+async def _explicit_target(owner: _Owner, target: str | None) -> str | None:
+    if not target or target == "HEAD":
+        return None
+    with _while_live(owner):
+        if is_object_id(target) and await owner.repository.has_commit(target.lower()):
+            return target.lower()
+    raise _unknown_target(target)
+
+
+def _unknown_target(target: str) -> ApiError:
+    return not_found(f"Target commit '{target}' not found")
+
+
+async def _default_target(monorepo: Monorepo, batch: Batch, owner: _Owner) -> str | None:
+    """None if the path must be given a tip first."""
+    if owner.imported:
+        commit = await batch.ref(paths.ROOT, await batch.default_branch()) or (
+            await batch.transaction.fetch_value("monorepo/tag_any_commit", owner.repository.id)
+        )
+        if commit is None:
+            raise _unknown_target("HEAD")
+        return str(commit)
+    if tip := await batch.ref(owner.scope, tips.MAIN):
+        return tip
+    is_directory = await trees.directory_id(batch, await tips.root_tree(batch), owner.scope)
+    if is_directory and monorepo.layout.can_have_tip(owner.scope):
+        return None
+    return await tips.root_tip(batch)
+
+
+async def _require_room(batch: Batch, scope: str, name: str) -> None:
+    other = await batch.transaction.fetch_value(
+        "monorepo/tag_find_clash", batch.repository.id, scope, name, enclosing_refs(name)
+    )
+    if other == name:
+        raise bad_request(f"Tag '{name}' already exists")
+    if other:
+        raise bad_request(f"Tag '{name}' conflicts with '{other}'")
+
+
+async def _add(batch: Batch, scope: str, commit: str, body: CreateTagRequest) -> Tag:
+    try:
+        await batch.commit(commit)  # Again, under the lock: a failover may have lost it since.
+    except MissingObject:
+        raise _unknown_target(commit) from None
+    name, message = body["name"], body.get("message") or ""
+    who = body.get("tagger_name"), body.get("tagger_email")
+    tagger, now = tag_records.tagger_text(*who), datetime.now(UTC)
+    record = TagRecord(name, commit, commit, "commit", "", message, now)
+    if message:
+        signature = Signature(b"unknown", b"", int(now.timestamp())).naming(*who)
+        tag_id = batch.add(build_tag(name, commit, signature, message))
+        record = record._replace(tag_id=tag_id, tagger=tagger)
+    await tag_records.store(batch, scope, [record])
+    return record._replace(tagger=tagger).shown()

@@ -1,0 +1,198 @@
+"""A push to a monorepo directory: onto its tip, or into a change list."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from monotrunk.git import history
+from monotrunk.git.batch import TooCostly
+from monotrunk.git.incoming import Incoming, quarantine
+from monotrunk.git.objects import EMPTY_TREE_ID, Commit, Description
+from monotrunk.git.protocol import Command
+from monotrunk.git.repository import ObjectReader
+from monotrunk.git.tree import Tree
+from monotrunk.monorepo import paths
+from monotrunk.monorepo.access import Caller
+from monotrunk.monorepo.errors import conflict, empty_directory, path_conflict
+from monotrunk.monorepo.layout import Layout
+from monotrunk.monorepo.review import change_lists
+from monotrunk.monorepo.review.change_lists import Origin
+from monotrunk.monorepo.service import Monorepo
+from monotrunk.monorepo.tags import records as tag_records
+from monotrunk.monorepo.transport.push_limits import check_history
+from monotrunk.monorepo.transport.pushes import BRANCH_PREFIX, Push
+from monotrunk.monorepo.trunk import departures, tips, trees
+from monotrunk.monorepo.trunk.writer import AuditRow, WriteBatch
+from monotrunk.web.errors import ApiError
+
+_Step = tuple[Commit, Description]
+
+# Following commit by commit holds the writer for too long past either of these: commits times
+# following tips, and the size of the trees that it goes through.
+_MAX_FOLLOWING_COMMITS = 2000
+_MAX_FOLLOWING_BYTES = 8 * 1024 * 1024
+
+
+async def push_directory(monorepo: Monorepo, push: Push) -> None:
+    for command in push.request.commands:
+        if reason := _forbidden(command, push.path, monorepo.is_trunk):
+            push.refusals[command.ref] = reason
+    push.screen_names()
+    if not push.pending:
+        return
+    repository = monorepo.repository
+    async with repository.workspace() as workspace, quarantine(repository, workspace) as incoming:
+        targets = await push.unpack(incoming)
+        heads = {ref: await incoming.commit(target.oid) for ref, target in targets.items()}
+        for ref, head in heads.items():
+            if head.tree == EMPTY_TREE_ID:
+                push.refusals[ref] = empty_directory().message
+        with push.refusing_all():
+            if not monorepo.is_trunk:
+                await _propose(monorepo, push, incoming, heads)
+            elif push.pending:
+                await _land(monorepo, push, incoming, push.pending[0].old, heads[tips.MAIN])
+
+
+async def check_creatable(
+    layout: Layout, reader: ObjectReader, root: Tree, path: str, caller: Caller
+) -> None:
+    """Refuses unless the caller may bring the missing directory at `path` into being."""
+    paths.refuse(path, paths.reserved_fault(path))
+    layout.check_new_directory(path)
+    if not layout.can_have_tip(path):
+        raise layout.not_allowed(path)
+    existing = await trees.descend(reader, root, path)
+    if not existing.is_literal:
+        paths.refuse(path, "a name in it is not UTF-8; clone a directory above that")
+    if existing.is_blocked:
+        raise path_conflict(path, existing.stopped_at)
+    if existing.is_complete:
+        raise _non_fast_forward()
+    caller.require(existing.stopped_at)
+
+
+def _forbidden(command: Command, path: str, is_trunk: bool) -> str | None:
+    ref = command.ref
+    if ref.startswith(tag_records.REF_PREFIX):
+        return "tag pushes are not supported on monorepo; manage tags through the tag API"
+    if ref == tips.MAIN and command.new is None:
+        return "refusing to delete the main branch"
+    if is_trunk and ref != tips.MAIN:
+        return f"trunk push rejects ref '{ref}'; the only public branch is {tips.MAIN}"
+    if path == paths.ROOT:
+        return "pushes to / are not accepted; clone and push a directory below it"
+    if not ref.startswith(BRANCH_PREFIX) or command.new is None:
+        return "push a commit to a branch name to open a change list; close one through the API"
+    return None
+
+
+def _non_fast_forward() -> ApiError:
+    return conflict("non-fast-forward: run git pull --rebase and push again")
+
+
+async def _land(
+    monorepo: Monorepo, push: Push, incoming: Incoming, old: str | None, head: Commit
+) -> None:
+    path, workspace = push.path, incoming.workspace
+    # All that needs no lock comes first: ancestry, and what the other tips will say.
+    if old and old not in head.parents and not await monorepo.repository.has_commit(old):
+        raise _non_fast_forward()
+    limit = monorepo.config.monorepo.max_push_commits
+    line = await history.first_parent_line(incoming, old, head.oid, limit) if old else None
+    if old and line is None and not await history.is_ancestor(workspace, old, head.oid):
+        raise _non_fast_forward()
+    tombstone = None if old else await _refuse_stale_clone(monorepo, push, incoming, [head])
+    await check_history(incoming, path, old, [(head, old)])
+    is_plain = line is not None and all(len(commit.parents) == 1 for commit in line)
+    count = len(line or ()) if is_plain else await history.count_commits(workspace, old, head.oid)
+    summary = Description.now(f"Land {count} commits at {path}")
+    at_once = [(head, replace(head.description.in_utf8(), message=summary.message))]
+    one_by_one = at_once if line is None else [(each, each.description) for each in line]
+    await incoming.upload()
+
+    async def apply(batch: WriteBatch) -> None:
+        if await batch.ref(path, tips.MAIN) != old:
+            raise _non_fast_forward()
+        if old is None:
+            if await batch.ref(path, tips.TOMBSTONE) != tombstone:
+                raise _non_fast_forward()
+            root = await tips.root_tree(batch)
+            await check_creatable(monorepo.layout, batch, root, path, push.caller)
+        batch.add_incoming(incoming)
+        if len(one_by_one) <= 1:
+            await _lead_followers(batch, path, one_by_one)
+        else:
+            try:
+                with batch.all_or_nothing(), batch.tree_budget(_MAX_FOLLOWING_BYTES):
+                    await _lead_followers(batch, path, one_by_one)
+            except TooCostly:
+                await _lead_followers(batch, path, at_once)
+        await tips.move(batch, path, head.oid)
+        batch.audit.append(AuditRow("push", push.caller.name, path, head.oid))
+
+    try:
+        await monorepo.write(apply, alone=bool(incoming.stored))
+    except ApiError:
+        if old:  # The directory may have gone since it was advertised.
+            await _refuse_stale_clone(monorepo, push, incoming, [head])
+        raise
+
+
+async def _refuse_stale_clone(
+    monorepo: Monorepo, push: Push, incoming: Incoming, heads: Iterable[Commit]
+) -> str | None:
+    """Refuses the history of a directory that is gone. Returns the tombstone that it went by."""
+    repository = monorepo.repository
+    tombstone = await departures.tombstone_at(monorepo.database, push.path)
+    if tombstone and departures.RESTORE_OPTION not in push.request.options:
+        await repository.catch_up()
+        for head in heads:
+            if await history.merge_base(incoming.workspace, tombstone, head.oid):
+                raise await departures.stale_clone(repository, push.path)
+    return tombstone
+
+
+async def _lead_followers(batch: WriteBatch, path: str, steps: list[_Step]) -> None:
+    """Takes the other tips through these states of the directory at `path`."""
+    root = await tips.root_tree(batch)
+    before = await trees.directory_id(batch, root, path)
+    followers = await tips.followers_of(batch, path, [before, *(each.tree for each, _ in steps)])
+    if len(steps) > 1 and len(steps) * len(followers) > _MAX_FOLLOWING_COMMITS:
+        raise TooCostly
+    for commit, description in steps:
+        root = await trees.graft(batch, root, path, commit.tree)
+        await tips.follow(batch, followers, root, (path, commit.oid), description)
+
+
+async def _propose(
+    monorepo: Monorepo, push: Push, incoming: Incoming, heads: dict[str, Commit]
+) -> None:
+    path, caller = push.path, push.caller
+    await monorepo.materializer.ensure_tip(path)
+    tip = await tips.committed(monorepo.database, path)
+    bases: dict[str, str | None] = {}
+    for ref, _, _ in push.pending:
+        bases[ref] = tip and await history.merge_base(incoming.workspace, tip, heads[ref].oid)
+        if tip and not bases[ref]:
+            push.refusals[ref] = f"unrelated history: it shares no commit with {path}"
+    refs = [command.ref for command in push.pending]
+    if not refs:
+        return
+    if tip is None:
+        await _refuse_stale_clone(monorepo, push, incoming, [heads[ref] for ref in refs])
+    await check_history(incoming, path, tip, [(heads[ref], bases[ref]) for ref in refs])
+    await incoming.upload()
+
+    async def apply(batch: WriteBatch) -> list[str]:
+        if tip is None:
+            await check_creatable(monorepo.layout, batch, await tips.root_tree(batch), path, caller)
+        batch.add_incoming(incoming)
+        notes = []
+        for ref in refs:
+            origin = Origin(path, change_lists.label(caller.name), caller.name, ref)
+            known = await change_lists.find_open(batch.transaction, origin)
+            link = await change_lists.propose(batch, known, origin, bases[ref], heads[ref].oid)
+            notes.append(f"{'Updated' if known else 'Opened'} change list {link}")
+        return notes
+
+    push.notes += await monorepo.write(apply, alone=bool(incoming.stored))

@@ -1,0 +1,1 @@
+"""The root tree, the directories' tips, and the one writer that changes them."""

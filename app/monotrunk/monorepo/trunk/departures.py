@@ -1,0 +1,73 @@
+"""What became of a directory that is gone, and the pushes that would bring it back unawares."""
+
+from collections import deque
+
+from monotrunk.git import history
+from monotrunk.git.pack_log import MONOREPO_ID
+from monotrunk.git.repository import ObjectReader, Repository
+from monotrunk.git.tree import EMPTY_TREE, Tree
+from monotrunk.git.workspace import Workspace
+from monotrunk.monorepo import paths
+from monotrunk.monorepo.errors import conflict, quoted
+from monotrunk.monorepo.spelling import spelled_name
+from monotrunk.monorepo.trunk import tips, trees
+from monotrunk.storage.database import Database
+from monotrunk.web.errors import ApiError
+
+RESTORE_OPTION = "restore"
+
+_MAX_SEARCHED_DIRECTORIES = 1000
+
+
+async def tombstone_at(database: Database, path: str) -> str | None:
+    commit: str | None = await database.fetch_value(
+        "git/ref_resolve", MONOREPO_ID, path, tips.TOMBSTONE
+    )
+    return commit
+
+
+async def stale_clone(repository: Repository, path: str) -> ApiError:
+    return conflict(
+        f"MONO_PATH_GONE: {await explain(repository, path)}. "
+        f"To bring this history back here, push with -o {RESTORE_OPTION}"
+    )
+
+
+async def explain(repository: Repository, path: str) -> str:
+    """Read from the root's history, so it is known however and whenever the directory went."""
+    root = await tips.committed_root(repository.resources.database)
+    async with repository.workspace() as workspace:
+        return f"{quoted(path)} was {await _fate(repository, workspace, root, path)}"
+
+
+async def _fate(reader: ObjectReader, workspace: Workspace, root: str, path: str) -> str:
+    oid = await history.last_change(workspace, root, path[1:])
+    if oid is None or not (commit := await reader.commit(oid)).parents:
+        return "deleted"
+    before, after = await reader.tree_of(commit.parents[0]), await reader.tree(commit.tree)
+    destination = await _destination(reader, before, after, path)
+    fate = f"moved to {quoted(destination)}" if destination else "deleted"
+    return f"{fate} by the commit {quoted(commit.description.subject)}"
+
+
+async def _destination(reader: ObjectReader, before: Tree, after: Tree, path: str) -> str | None:
+    """Where the directory, or one above it, turned up with the same content."""
+    descent = await trees.descend(reader, before, path)
+    if not descent.is_complete:
+        return None
+    sources = dict(zip((tree.oid for tree in descent.trees), paths.lineage(path), strict=True))
+    waiting, searched = deque([(paths.ROOT, before, after)]), 0
+    while waiting:
+        directory, old, new = waiting.popleft()
+        if new.oid in sources:
+            return directory + paths.relative(path, sources[new.oid]).rstrip("/")
+        for name in new.directories_changed_in(old)[: _MAX_SEARCHED_DIRECTORIES - searched]:
+            searched += 1
+            was, now = [await _child(reader, tree, name) for tree in (old, new)]
+            waiting.append((paths.join(directory, spelled_name(name, new)), was, now))
+    return None
+
+
+async def _child(reader: ObjectReader, tree: Tree, name: bytes) -> Tree:
+    entry = tree.get(name)
+    return await reader.tree(entry.oid) if entry and entry.is_directory else EMPTY_TREE

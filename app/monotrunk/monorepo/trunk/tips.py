@@ -1,0 +1,114 @@
+"""Path tips, and how they follow a write.
+
+Two things hold after every write: each tip's tree is its directory in the root tree, and each
+tip descends from what it was before. A tip whose directory has gone is kept as a tombstone.
+"""
+
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+
+from monotrunk.git.batch import Batch
+from monotrunk.git.objects import EMPTY_TREE_ID, Description
+from monotrunk.git.pack_log import MONOREPO_ID
+from monotrunk.git.tree import Tree
+from monotrunk.monorepo import paths
+from monotrunk.monorepo.trunk import trees
+from monotrunk.storage.database import Database
+
+MAIN = "refs/heads/main"
+TOMBSTONE = "tombstone"
+
+_MAX_COPIED_MESSAGE_BYTES = 4 * 1024 * 1024
+
+
+async def committed(database: Database, path: str) -> str | None:
+    commit: str | None = await database.fetch_value("git/ref_resolve", MONOREPO_ID, path, MAIN)
+    return commit
+
+
+async def committed_root(database: Database) -> str:
+    commit = await committed(database, paths.ROOT)
+    assert commit, "start-up makes the root tip"
+    return commit
+
+
+async def root_tip(batch: Batch) -> str:
+    return (await batch.refs([paths.ROOT], MAIN))[paths.ROOT]
+
+
+async def root_tree(batch: Batch) -> Tree:
+    return await batch.tree_of(await root_tip(batch))
+
+
+async def at_and_above(batch: Batch, path: str) -> dict[str, str]:
+    """The tips of a path and its ancestors, from the root down."""
+    return await batch.refs(paths.lineage(path), MAIN)
+
+
+async def changed_below(batch: Batch, path: str, versions: Sequence[str | None]) -> list[str]:
+    """The tips strictly below `path` that change as its tree goes through `versions`.
+
+    The walk enters only directories that both changed and hold a tip, so its cost does not grow
+    with the number of tips.
+    """
+    found: list[str] = []
+    level = {path: versions} if versions[0] else {}
+    while level:
+        children: dict[str, Sequence[str | None]] = {}
+        for directory in await _holding_tips(batch, level):
+            old, *new = [await batch.tree(oid or EMPTY_TREE_ID) for oid in level[directory]]
+            for name in {name for tree in new for name in old.directories_changed_in(tree)}:
+                entries = (tree.get(name) for tree in (old, *new))
+                ids = (entry.oid if entry and entry.is_directory else None for entry in entries)
+                with suppress(UnicodeDecodeError):  # No URL names it, so it has no tip.
+                    children[paths.join(directory, name.decode())] = list(dict.fromkeys(ids))
+        found += await batch.refs(children, MAIN)
+        level = children
+    return found
+
+
+async def follow(
+    batch: Batch,
+    followers: Collection[str],
+    root: Tree,
+    source: tuple[str, str],
+    description: Description,
+) -> None:
+    """Brings tips in line with `root`, after the commit at `source` (a path and an id)."""
+    if len(followers) * len(description.message) > _MAX_COPIED_MESSAGE_BYTES:
+        description = description.without_body()
+    description = description.with_trailer("Mono-Source: {}@{}".format(*source))
+    for path in followers:
+        tip, tree = await batch.ref(path, MAIN), await trees.directory_id(batch, root, path)
+        if tree and not (tip and (await batch.commit(tip)).tree == tree):
+            await extend(batch, path, tree, description)
+        elif tip and not tree:
+            batch.set_ref(path, MAIN, None)
+            batch.set_ref(path, TOMBSTONE, tip)
+
+
+async def extend(batch: Batch, path: str, tree: str, description: Description) -> str:
+    """Makes one commit on the path's tip, or else on its tombstone, if it has either."""
+    parent = await batch.ref(path, MAIN) or await batch.ref(path, TOMBSTONE)
+    commit = batch.add_commit(tree, parent, description)
+    await move(batch, path, commit)
+    return commit
+
+
+async def move(batch: Batch, path: str, commit: str) -> None:
+    if not await batch.ref(path, MAIN):
+        batch.set_ref(path, TOMBSTONE, None)
+    batch.set_ref(path, MAIN, commit)
+
+
+async def followers_of(batch: Batch, path: str, versions: Sequence[str | None]) -> list[str]:
+    """The other tips that a change to the whole directory at `path` can move."""
+    above = [each for each in await at_and_above(batch, path) if each != path]
+    return above + await changed_below(batch, path, list(dict.fromkeys(versions)))
+
+
+async def _holding_tips(batch: Batch, directories: Collection[str]) -> set[str]:
+    rows = await batch.transaction.fetch("monorepo/tip_find_holders", list(directories))
+    staged = (scope for scope, name in batch.changed_refs if name == MAIN)
+    above_staged = {each for scope in staged for each in paths.lineage(scope)[:-1]}
+    return {row["directory"] for row in rows} | above_staged.intersection(directories)
