@@ -1,4 +1,5 @@
 import os
+import signal
 from contextlib import ExitStack
 
 import pytest
@@ -6,6 +7,14 @@ import pytest
 from tests.support import Git, open_lab
 from tests.support.pgbouncer import find_pgbouncer, open_pgbouncer
 from tests.support.s3 import minio_is_installed
+
+
+def pytest_configure():
+    # A script's background job ignores SIGINT, and nohup ignores SIGHUP. The processes that tests
+    # start would inherit that, whereas a handler that does nothing stays with this one.
+    for number in (signal.SIGINT, signal.SIGHUP):
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)
 
 
 @pytest.fixture(scope="session")
@@ -16,7 +25,7 @@ def anyio_backend():
 @pytest.fixture(scope="session")
 def lab():
     """Each xdist worker is a session of its own, and so has its own cluster."""
-    with open_lab() as lab:
+    with open_lab(shortcuts=True) as lab:
         yield lab
 
 

@@ -88,7 +88,8 @@ def main(forms, minutes, seed, verbose):
     options += [] if seed is None else [f"--seed={seed}"]
     click.echo(f"Fuzzing {', '.join(forms)}", err=True)
     all_passed = True
-    with open_lab() as lab, ThreadPoolExecutor(len(forms) if minutes else os.cpu_count()) as pool:
+    at_once = len(forms) if minutes else os.cpu_count()
+    with open_lab(shortcuts=not minutes) as lab, ThreadPoolExecutor(at_once) as pool:
         for passed, report, verdict in pool.map(lambda form: fuzz(lab, form, options), forms):
             if verbose or not passed:
                 click.echo(report)

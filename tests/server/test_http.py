@@ -33,7 +33,7 @@ CHUNKED = b"Transfer-Encoding: chunked\r\n\r\n"
 
 @pytest.fixture(scope="module")
 def capped(make_server):
-    return with_capped_memory(make_server(capture_config()))
+    return with_capped_memory(make_server(capture_config(), afresh=True))
 
 
 @pytest.fixture

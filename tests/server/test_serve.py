@@ -27,7 +27,7 @@ def worker_ids(server):
 @pytest.fixture(scope="module")
 def first_run(make_server):
     """An installation that was given nothing but a data directory."""
-    server = make_server(start=False)
+    server = make_server(start=False, afresh=True)
     server.config = None
     return server
 

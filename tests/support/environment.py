@@ -1,10 +1,13 @@
 """Keeps child processes away from the developer's own settings and credentials."""
 
 import os
+import shutil
 import tempfile
 from pathlib import Path
 
 _INHERITED = ("PATH", "LD_LIBRARY_PATH", "PYTHONPATH", "TMPDIR")
+_MEMORY_DISK = Path("/dev/shm")
+_ROOM_FOR_A_RUN = 8 * 1024**3
 
 
 def clean_environment(home):
@@ -14,6 +17,13 @@ def clean_environment(home):
         "LC_ALL": "C.UTF-8",
         "AWS_EC2_METADATA_DISABLED": "true",
     }
+
+
+def memory_disk():
+    """A directory where fsync costs nothing, or None if there is none with enough room."""
+    if not os.access(_MEMORY_DISK, os.W_OK) or os.statvfs(_MEMORY_DISK).f_flag & os.ST_NOEXEC:
+        return None
+    return _MEMORY_DISK if shutil.disk_usage(_MEMORY_DISK).free > _ROOM_FOR_A_RUN else None
 
 
 def scratch_directory(parent=None, prefix="monotrunk-test-"):

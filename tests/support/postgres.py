@@ -5,6 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import asyncpg
 
+from monotrunk.storage.database import open_database
+from monotrunk.storage.migrations import migrate
+
 
 def run_sql(url, statement, *arguments):
     """The rows of one statement. Works inside and outside an event loop."""
@@ -16,5 +19,17 @@ def run_sql(url, statement, *arguments):
         finally:
             await connection.close()
 
+    return _complete(fetch())
+
+
+def run_migrations(url):
+    async def apply():
+        async with open_database(url, 0, 1) as database:
+            await migrate(database)
+
+    _complete(apply())
+
+
+def _complete(coroutine):
     with ThreadPoolExecutor(1) as thread:
-        return thread.submit(asyncio.run, fetch()).result()
+        return thread.submit(asyncio.run, coroutine).result()

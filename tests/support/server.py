@@ -31,15 +31,17 @@ class Server:
     """Made by `Lab.server`. Edits to `config`, `workers` or `environment` apply at the next start.
 
     With `config=None` no file is written, as on a user's first run.
+    With `forks=None`, or another `command`, each process starts afresh as it does for a user.
     """
 
-    def __init__(self, directory, config, workers=1):
+    def __init__(self, directory, config, workers=1, forks=None):
         self.directory = directory
         self.data_dir = directory / "data"
         self.config = config
         self.workers = workers
         self.environment = clean_environment(directory)
         self.command = MONOTRUNK
+        self.forks = forks
         self.process = None
         self.port = 0  # The system picks one; a restart keeps it.
         self._clients = []
@@ -54,16 +56,16 @@ class Server:
         """Starts the process without waiting for it."""
         assert not self.is_running
         options = (f"--port={self.port}", f"--workers={self.workers}")
+        arguments = ["serve", *self._installation_options(), *options]
         with self._output_file.open("w") as output, self._log_file.open("a") as log:
-            self.process = subprocess.Popen(
-                [*self.command, "serve", *self._installation_options(), *options],
-                env=self.environment,
-                cwd=self.directory,
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=log,
-                start_new_session=True,
-            )
+            how = {"env": self.environment, "cwd": self.directory, "stdout": output, "stderr": log}
+            if self._can_fork:
+                self.process = self.forks.start(arguments, **how)
+            else:
+                command = [*self.command, *arguments]
+                self.process = subprocess.Popen(
+                    command, stdin=subprocess.DEVNULL, start_new_session=True, **how
+                )
 
     def wait_ready(self):
         def announced_port():
@@ -154,16 +156,19 @@ class Server:
         return self.run("admin", *arguments, check=check)
 
     def run(self, *arguments, check=True):
-        finished = subprocess.run(
-            [*self.command, *map(str, arguments), *self._installation_options()],
-            env=self.environment,
-            cwd=self.directory,
-            capture_output=True,
-            text=True,
-            timeout=10 * _PATIENCE_SECONDS,
-        )
+        arguments = [*map(str, arguments), *self._installation_options()]
+        how = {"env": self.environment, "cwd": self.directory, "timeout": 10 * _PATIENCE_SECONDS}
+        if self._can_fork:
+            finished = self.forks.run(arguments, **how)
+        else:
+            command = [*self.command, *arguments]
+            finished = subprocess.run(command, capture_output=True, text=True, **how)
         assert not (check and finished.returncode), finished.stdout + finished.stderr
         return finished
+
+    @property
+    def _can_fork(self):
+        return self.forks and self.command == MONOTRUNK and self.forks.can_provide(self.environment)
 
     def _installation_options(self):
         if self.config is None:
