@@ -37,11 +37,6 @@ def as_prefix(path: str) -> str:
     return "/" + "".join(f"{component}/" for component in _components(path))
 
 
-def token_prefixes(paths: Iterable[str]) -> tuple[str, ...]:
-    """What a token's `paths` cover. With none, it covers everything."""
-    return tuple(as_prefix(path.strip().replace("\\", "/")) for path in paths) or ("/",)
-
-
 def narrow(prefixes: Iterable[str], within: str) -> list[str]:
     """Prefixes for what lies both under one of `prefixes` and under `within`."""
     return [

@@ -2,13 +2,11 @@
 
 import asyncio
 
-from monotrunk.capture.access import Caller, Keyring
 from monotrunk.capture.outbox import Outbox
 from monotrunk.config import Config
 from monotrunk.storage.database import Database
 from monotrunk.storage.objects import ObjectStore
 from monotrunk.storage.turns import Turns
-from monotrunk.web.request import ApiRequest
 
 
 def stored_at(object_key: str) -> str:
@@ -29,10 +27,6 @@ class Tenant:
         self.large_batch_turn = asyncio.Lock()
         # So that a session whose lock is held elsewhere takes one connection, not the pool.
         self.session_turns = Turns()
-        self._keyring = Keyring(self.settings.ingest_tokens)
-
-    def authenticate(self, request: ApiRequest) -> Caller:
-        return self._keyring.authenticate(request.headers.get("authorization", ""))
 
     def staging_key(self, lease_id: str) -> str:
         return "/".join((*self.scope, "staging", lease_id))

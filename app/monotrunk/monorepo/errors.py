@@ -37,10 +37,6 @@ def unauthenticated() -> ApiError:
     return ApiError(401, "authentication required")
 
 
-def not_covered(path: str) -> ApiError:
-    return ApiError(403, f"token is not authorized for path {path or '/'}")
-
-
 def path_invalid(path: str, reason: str) -> ApiError:
     return bad_request(f"MONO_PATH_INVALID: {quoted(path)}: {reason}")
 

@@ -4,7 +4,10 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
 
+from monotrunk.auth.handlers.identity import identify
+from monotrunk.auth.keyring import Keyring
 from monotrunk.capture.handlers import api as capture_api
 from monotrunk.capture.service import open_capture
 from monotrunk.config import Config
@@ -56,7 +59,8 @@ async def open_app(config: Config) -> AsyncIterator[Router]:
 
         contract = load_contract(deployment_traits(config))
         budget = BodyBudget(config.base_dir, config.agent_capture.max_batch_bytes)
-        yield Router(contract, apis, config.server.body_timeout_seconds, budget)
+        identifier = partial(identify, Keyring(config))
+        yield Router(contract, apis, identifier, config.server.body_timeout_seconds, budget)
 
 
 @asynccontextmanager

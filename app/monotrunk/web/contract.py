@@ -19,6 +19,7 @@ class Operation:
         self.id: str = definition["operationId"]
         self.path = path
         self.method = method
+        self.declares_security = any(definition.get("security", ()))
         self._document = document
         self._definition = definition
 

@@ -2,9 +2,10 @@
 
 import asyncio
 import re
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Mapping
 from contextlib import AsyncExitStack
 from functools import cached_property
+from typing import Protocol
 from urllib.parse import parse_qsl, unquote_to_bytes
 
 from starlette.requests import Request
@@ -18,10 +19,19 @@ SLOWEST_BYTES_PER_SECOND = 512
 _PREFIX = re.compile(r"(/[A-Za-z0-9._~%@+-]+)+")
 
 
+class Principal(Protocol):
+    """All that this layer needs to know of a caller."""
+
+    @property
+    def has_token(self) -> bool:
+        """Decides whose share of the budget a body counts against. It authorizes nothing."""
+
+
 class ApiRequest(Request):
     operation: Operation  # Routes outside the contract have none.
     raw_segments: Mapping[str, str]
-    has_token: Callable[[Request], bool]
+    principal: Principal
+    was_asked_who = False
 
     def __init__(
         self, scope: Scope, receive: Receive, body_timeout: float, budget: BodyBudget
@@ -47,7 +57,7 @@ class ApiRequest(Request):
 
     @cached_property
     def share(self) -> Share:
-        return self._budget.with_token if self.has_token(self) else self._budget.without_token
+        return self._budget.with_token if self.principal.has_token else self._budget.without_token
 
     @property
     def proxy_prefix(self) -> str:

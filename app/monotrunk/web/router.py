@@ -5,11 +5,11 @@ import re
 import secrets
 import time
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import orjson
 from prometheus_client import Counter, Histogram
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import ClientDisconnect
 from starlette.responses import Response
 from starlette.routing import compile_path
 from starlette.types import Receive, Scope, Send
@@ -19,10 +19,11 @@ from monotrunk.web.budget import BodyBudget
 from monotrunk.web.bundle import ContractError
 from monotrunk.web.contract import Contract, Operation
 from monotrunk.web.errors import ApiError
-from monotrunk.web.request import ApiRequest
+from monotrunk.web.request import ApiRequest, Principal
 from monotrunk.web.responses import within_budget
 
 Handler = Callable[[ApiRequest], Awaitable[Response]]
+Identifier = Callable[[ApiRequest], Awaitable[Principal]]
 ErrorRenderer = Callable[[ApiError], Response]
 
 log = logging.getLogger(__name__)
@@ -37,10 +38,6 @@ def plain_error(error: ApiError) -> Response:
     return Response(error.message, error.status, media_type="text/plain")
 
 
-def _no_token(_: Request) -> bool:
-    return False
-
-
 @dataclass(frozen=True)
 class Route:
     name: str
@@ -49,7 +46,6 @@ class Route:
     handler: Handler
     render_error: ErrorRenderer = plain_error
     operation: Operation | None = None
-    has_token: Callable[[Request], bool] = _no_token
 
 
 @dataclass(frozen=True)
@@ -60,8 +56,6 @@ class Api:
     render_error: ErrorRenderer = plain_error
     # What OpenAPI cannot describe, such as Git's endpoints. Tried after the contract's routes.
     other_routes: Sequence[Route] = ()
-    # Decides whose share of the budget a body counts against. It authorizes nothing.
-    has_token: Callable[[Request], bool] = _no_token
 
 
 class Router:
@@ -69,9 +63,11 @@ class Router:
         self,
         contract: Contract,
         apis: Sequence[Api],
+        identify: Identifier,
         body_timeout: float,
         budget: BodyBudget | None = None,
     ) -> None:
+        self._identify = identify
         self._budget = budget or BodyBudget()
         self._body_timeout = body_timeout
         self._document = orjson.dumps(contract.document)
@@ -79,11 +75,7 @@ class Router:
         for route in (
             Route("getOpenApi", "GET", "/api/openapi.json", self._serve_document),
             *_contract_routes(contract, apis),
-            *(
-                replace(route, has_token=api.has_token)
-                for api in apis
-                for route in api.other_routes
-            ),
+            *(route for api in apis for route in api.other_routes),
         ):
             by_template.setdefault(route.template, {})[route.method] = route
             if route.method == "GET":
@@ -104,7 +96,7 @@ class Router:
         route = self._match(request, path)
         try:
             async with request.resources:
-                response = await _answer(route, request, request_id)
+                response = await _answer(route, self._identify, request, request_id)
                 response.raw_headers.append((b"x-request-id", request_id.encode()))
                 await response(scope, receive, send)
             status = response.status_code
@@ -155,15 +147,7 @@ def _contract_routes(contract: Contract, apis: Sequence[Api]) -> Iterable[Route]
         raise ContractError(f"operations without a handler: {sorted(missing)}")
     for each in contract.operations:
         api = owners[each.id]
-        yield Route(
-            each.id,
-            each.method,
-            each.path,
-            api.handlers[each.id],
-            api.render_error,
-            each,
-            api.has_token,
-        )
+        yield Route(each.id, each.method, each.path, api.handlers[each.id], api.render_error, each)
 
 
 def _unrouted(response: Response) -> Route:
@@ -173,12 +157,23 @@ def _unrouted(response: Response) -> Route:
     return Route("unrouted", "", "", answer)
 
 
-async def _answer(route: Route, request: ApiRequest, request_id: str) -> Response:
+async def _handle(route: Route, identify: Identifier, request: ApiRequest) -> Response:
+    request.principal = await identify(request)
+    response = await route.handler(request)
+    is_secured = route.operation and route.operation.declares_security
+    if is_secured and response.status_code < 300 and not request.was_asked_who:
+        log.error("a secured operation never asked who is calling", extra={"operation": route.name})
+        raise ApiError(500, "Internal server error")
+    return response
+
+
+async def _answer(
+    route: Route, identify: Identifier, request: ApiRequest, request_id: str
+) -> Response:
     if route.operation:
         request.operation = route.operation
-    request.has_token = route.has_token
     try:
-        return within_budget(request, await route.handler(request))
+        return within_budget(request, await _handle(route, identify, request))
     except ClientDisconnect:
         raise
     except ApiError as error:

@@ -1,6 +1,6 @@
 """Resolving the digests that file operations and checkpoints cite."""
 
-from monotrunk.capture.access import Caller
+from monotrunk.auth.caller import Caller
 from monotrunk.capture.errors import BadRequest
 from monotrunk.capture.sessions.writes import SessionWrite
 from monotrunk.capture.tenant import Tenant

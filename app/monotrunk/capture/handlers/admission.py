@@ -1,6 +1,8 @@
 """The checks that open a request, in the order that decides its status: 401, 400, 404, 409."""
 
-from monotrunk.capture.access import Caller
+from monotrunk.auth.caller import Caller
+from monotrunk.auth.handlers.identity import caller_of
+from monotrunk.capture.access import require_capture_token
 from monotrunk.capture.errors import BadRequest, Conflict, NotFound
 from monotrunk.capture.paths import parse_repo_id
 from monotrunk.capture.tenant import Tenant
@@ -11,19 +13,19 @@ from monotrunk.web.scalars import parse_int
 
 
 def admit_to_repo(tenant: Tenant, request: ApiRequest) -> tuple[Caller, str]:
-    caller = tenant.authenticate(request)
+    caller = require_capture_token(caller_of(request))
     repo_id = parse_repo_id(request.segment("repo"))
-    if not caller.covers(repo_id):
+    if not caller.covers_repo(repo_id):
         raise NotFound
     return caller, repo_id
 
 
 async def admit_reader(tenant: Tenant, request: ApiRequest) -> tuple[Caller, Row]:
-    caller = tenant.authenticate(request)
+    caller = require_capture_token(caller_of(request))
     session = await tenant.database.fetch_one(
         "capture/session_get", *tenant.scope, _capture_id(request)
     )
-    if session is None or not caller.covers(session["repo_id"]):
+    if session is None or not caller.covers_repo(session["repo_id"]):
         raise NotFound
     if caller.readable_producer not in (None, session["producer_id"]):
         raise NotFound

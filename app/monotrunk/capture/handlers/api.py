@@ -5,6 +5,8 @@ from functools import partial
 
 from starlette.responses import Response
 
+from monotrunk.auth.handlers.identity import caller_of
+from monotrunk.capture.access import require_capture_token
 from monotrunk.capture.blobs import downloads
 from monotrunk.capture.blobs.finalizing import finalize_blob
 from monotrunk.capture.blobs.staging import stage_blob
@@ -48,17 +50,16 @@ def build_api(service: CaptureService) -> Api:
         "listCheckpoints": as_json(checkpoints.list_checkpoints),
         "getTranscript": partial(downloads.get_transcript, tenant),
     }
-    # Every handler authenticates before it reads or makes a body.
-    return Api(handlers, render_error, has_token=lambda _: True)
+    return Api(handlers, render_error)
 
 
 async def _get_discovery(tenant: Tenant, request: ApiRequest) -> CaptureDiscovery:
-    tenant.authenticate(request)
+    require_capture_token(caller_of(request))
     return {"raw_accepted": True}
 
 
 async def _get_limits(tenant: Tenant, request: ApiRequest) -> CaptureLimits:
-    tenant.authenticate(request)
+    require_capture_token(caller_of(request))
     settings = tenant.settings
     return {
         "max_blob_bytes": settings.max_blob_bytes,

@@ -2,7 +2,7 @@
 
 import orjson
 
-from monotrunk.capture.access import Caller
+from monotrunk.auth.caller import Caller
 from monotrunk.capture.blobs.by_digest import cited_blobs
 from monotrunk.capture.errors import BadRequest
 from monotrunk.capture.handlers.admission import admit_reader, admit_writer

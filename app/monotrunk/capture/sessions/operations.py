@@ -2,6 +2,8 @@
 
 import posixpath
 
+from monotrunk.auth.handlers.identity import caller_of
+from monotrunk.capture.access import require_capture_token
 from monotrunk.capture.errors import Conflict
 from monotrunk.capture.handlers.admission import admit_reader, admit_to_repo
 from monotrunk.capture.handlers.json_bodies import (
@@ -80,7 +82,7 @@ async def list_sessions(tenant: Tenant, request: ApiRequest) -> SessionPage:
 
 
 async def search_sessions(tenant: Tenant, request: ApiRequest) -> SessionSummaryPage:
-    caller = tenant.authenticate(request)
+    caller = require_capture_token(caller_of(request))
     page = PageRequest.parse(request.query)
     query = request.operation.parse_query(request.query)
     since = parse_time("since", query.get("since"))

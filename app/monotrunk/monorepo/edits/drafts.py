@@ -5,10 +5,10 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
+from monotrunk.auth.caller import Caller
 from monotrunk.git.objects import Description
 from monotrunk.git.tree import Tree
 from monotrunk.monorepo import paths
-from monotrunk.monorepo.access import Caller
 from monotrunk.monorepo.errors import conflict, path_uninitialized
 from monotrunk.monorepo.layout import Layout
 from monotrunk.monorepo.review import change_lists

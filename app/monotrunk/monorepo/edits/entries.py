@@ -5,10 +5,11 @@ from contextlib import suppress
 
 from starlette.responses import Response
 
+from monotrunk.auth.caller import Caller
+from monotrunk.auth.handlers.identity import caller_of
 from monotrunk.git.objects import Description
 from monotrunk.git.tree import FILE_MODE, Entry
 from monotrunk.monorepo import paths
-from monotrunk.monorepo.access import Caller
 from monotrunk.monorepo.edits.drafts import Change, Draft, Removed, submit_edit
 from monotrunk.monorepo.errors import bad_request, conflict, not_found
 from monotrunk.monorepo.handlers.envelope import read_json, success
@@ -154,10 +155,10 @@ async def _tree_that_fits(monorepo: Monorepo, source: str, target: str) -> str |
 
 async def _admit(monorepo: Monorepo, request: ApiRequest, verb: str, *parents: str) -> Caller:
     """Authorizes the parents, and refuses an edit that the first one routes to an ImportRepo."""
-    caller = monorepo.access.editor(request)
+    caller = monorepo.access.editor(caller_of(request))
     caller.require(*parents)
     if await monorepo.import_serving(parents[0]):
-        monorepo.access.writer(request).require(*parents)
+        monorepo.access.writer(caller_of(request)).require(*parents)
         raise conflict(f"import dir does not support {verb} entry")
     return caller
 

@@ -2,6 +2,7 @@
 
 from starlette.responses import Response
 
+from monotrunk.auth.handlers.identity import caller_of
 from monotrunk.git.objects import Description
 from monotrunk.monorepo import paths
 from monotrunk.monorepo.edits.drafts import Change, Draft, submit_edit
@@ -23,7 +24,7 @@ async def provision_path(monorepo: Monorepo, request: ApiRequest) -> Response:
         or paths.reserved_fault(path)
         or paths.spelling_fault(path),
     )
-    caller = monorepo.access.writer(request)
+    caller = monorepo.access.writer(caller_of(request))
     caller.require(path)
     monorepo.layout.check_new_directory(path)
 

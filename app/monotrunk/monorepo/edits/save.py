@@ -2,11 +2,12 @@
 
 from starlette.responses import Response
 
+from monotrunk.auth.caller import Caller
+from monotrunk.auth.handlers.identity import caller_of
 from monotrunk.git.batch import Batch
 from monotrunk.git.objects import Description
 from monotrunk.git.tree import Entry, Tree
 from monotrunk.monorepo import paths
-from monotrunk.monorepo.access import Caller
 from monotrunk.monorepo.edits.drafts import Change, Draft, submit_edit
 from monotrunk.monorepo.errors import conflict, not_found
 from monotrunk.monorepo.handlers.envelope import read_json, success, without_nul
@@ -20,11 +21,11 @@ from monotrunk_models.monorepo import SaveFileRequest, SaveFileResult
 async def save_file(monorepo: Monorepo, request: ApiRequest) -> Response:
     body: SaveFileRequest = await read_json(request)
     sent = body["path"]
-    caller = monorepo.access.editor(request)
+    caller = monorepo.access.editor(caller_of(request))
     caller.require(sent)
     imported = await monorepo.import_serving(sent)
     if imported:
-        caller = monorepo.access.writer(request)
+        caller = monorepo.access.writer(caller_of(request))
         caller.require(sent)
     sent_parent, _, name = sent.rpartition("/")
     path = paths.entry_path(sent_parent, name)

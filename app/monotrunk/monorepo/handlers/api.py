@@ -70,5 +70,4 @@ def build_api(monorepo: Monorepo) -> Api:
             Route(name, method, template, bind(handler), smart_http.render_error)
             for name, method, template, handler in _GIT_ROUTES
         ],
-        monorepo.access.has_token,
     )

@@ -6,6 +6,8 @@ from contextlib import ExitStack, suppress
 
 from starlette.responses import Response
 
+from monotrunk.auth.caller import Caller
+from monotrunk.auth.handlers.identity import caller_of
 from monotrunk.git import protocol
 from monotrunk.git.bitmaps import bitmap_directory
 from monotrunk.git.disk import write_chunks
@@ -13,7 +15,6 @@ from monotrunk.git.pack_log import START
 from monotrunk.git.process import GitFailed
 from monotrunk.git.repository import Repository, Snapshot
 from monotrunk.monorepo import paths
-from monotrunk.monorepo.access import Caller
 from monotrunk.monorepo.errors import bad_request, not_found, quoted
 from monotrunk.monorepo.handlers.git_bodies import inflated, read_fetch_request
 from monotrunk.monorepo.handlers.push_progress import answer_push
@@ -50,7 +51,9 @@ async def advertise(monorepo: Monorepo, request: ApiRequest) -> Response:
         snapshot = _NO_REFS if is_new_import else (await _open(monorepo, path, caller))[1]
         body = protocol.advertise_for_push(snapshot.refs)
     elif service == "git-upload-pack":
-        repository, snapshot = await _open(monorepo, path, monorepo.access.reader(request))
+        repository, snapshot = await _open(
+            monorepo, path, monorepo.access.reader(caller_of(request))
+        )
         body = protocol.advertise_v2() if _is_v2(request) else await _v0_refs(repository, snapshot)
     else:
         raise (
@@ -63,7 +66,7 @@ async def advertise(monorepo: Monorepo, request: ApiRequest) -> Response:
 
 async def upload_pack(monorepo: Monorepo, request: ApiRequest) -> Response:
     media_type = "application/x-git-upload-pack-result"
-    path, caller = _repository_path(request), monorepo.access.reader(request)
+    path, caller = _repository_path(request), monorepo.access.reader(caller_of(request))
     body, is_clone = await read_fetch_request(request)
     repository, snapshot = await _open(monorepo, path, caller)
     is_v2 = _is_v2(request)
@@ -134,7 +137,7 @@ def _repository_path(request: ApiRequest) -> str:
 
 
 def _pusher(monorepo: Monorepo, request: ApiRequest, path: str) -> Caller:
-    caller = monorepo.access.writer(request)
+    caller = monorepo.access.writer(caller_of(request))
     caller.require(path)
     return caller
 

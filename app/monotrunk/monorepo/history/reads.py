@@ -7,6 +7,7 @@ import orjson
 from cachetools import LRUCache
 from starlette.responses import Response
 
+from monotrunk.auth.handlers.identity import caller_of
 from monotrunk.git.blobs import open_blob
 from monotrunk.git.objects import is_object_id
 from monotrunk.git.repository import MissingObject, Repository
@@ -108,7 +109,7 @@ async def get_raw_tree(monorepo: Monorepo, request: ApiRequest) -> Response:
 
 def _requested_path(monorepo: Monorepo, request: ApiRequest) -> str:
     path: str = read_query(request)["path"]
-    monorepo.access.reader(request)
+    monorepo.access.reader(caller_of(request))
     paths.refuse(path, paths.HAS_NUL if "\0" in path else paths.extent_fault(path))
     return path
 

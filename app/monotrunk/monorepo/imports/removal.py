@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from starlette.responses import Response
 
+from monotrunk.auth.handlers.identity import caller_of
 from monotrunk.errors import Unavailable
 from monotrunk.git.objects import Description
 from monotrunk.git.pack_log import object_prefix
@@ -40,9 +41,9 @@ async def remove_import_repo(monorepo: Monorepo, request: ApiRequest) -> Respons
     body: RemoveImportRepoRequest = await read_json(request)
     path, cleanup_id = body["path"], body.get("cleanup_id")
     check_path(monorepo.layout, path)
-    caller = monorepo.access.writer(request)
+    caller = monorepo.access.writer(caller_of(request))
     # Never without a token, and never a word about what is at the path.
-    if not (caller.token and caller.covers(path)):
+    if not (caller.has_token and caller.covers(path)):
         raise ApiError(403, "forbidden")
     try:
         return success(await remove(monorepo, path, caller.name, cleanup_id))

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple, Self
 
+from monotrunk.auth.caller import Caller
 from monotrunk.git.batch import Batch
 from monotrunk.git.diff import FileChange, changed_files
 from monotrunk.git.objects import EMPTY_TREE_ID
 from monotrunk.git.workspace import Workspace
 from monotrunk.monorepo import paths
-from monotrunk.monorepo.access import Caller
 from monotrunk.monorepo.errors import conflict, not_found, quoted
 from monotrunk.monorepo.spelling import spelled_path
 from monotrunk.storage.database import Connection, Database
@@ -37,7 +37,7 @@ class Origin(NamedTuple):
 
     @classmethod
     def of_edit(cls, author: str | None, caller: Caller) -> Self:
-        token_name = caller.token.name if caller.token else None
+        token_name = caller.name if caller.has_token else None
         return cls(paths.ROOT, label(author or "") or "Anonymous", token_name, None)
 
 

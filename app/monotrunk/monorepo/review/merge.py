@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
+from monotrunk.auth.caller import Caller
 from monotrunk.git import diff, history
 from monotrunk.git.incoming import Incoming
 from monotrunk.git.objects import EMPTY_TREE_ID, Description
 from monotrunk.git.process import Priority
 from monotrunk.git.workspace import Workspace
 from monotrunk.monorepo import paths
-from monotrunk.monorepo.access import Caller
 from monotrunk.monorepo.errors import conflict, empty_directory, quoted
 from monotrunk.monorepo.layout import Layout
 from monotrunk.monorepo.review import change_lists

@@ -2,6 +2,7 @@
 
 from starlette.responses import Response
 
+from monotrunk.auth.handlers.identity import caller_of
 from monotrunk.git import diff
 from monotrunk.git.diff import FileChange
 from monotrunk.git.process import Priority
@@ -33,7 +34,7 @@ _MAX_PAGE_BYTES = 64 * 1024 * 1024
 
 
 async def list_change_lists(monorepo: Monorepo, request: ApiRequest) -> Response:
-    monorepo.access.reader(request)
+    monorepo.access.reader(caller_of(request))
     body: ListChangeListsRequest = await read_json(request)
     wanted, pagination = body["additional"], body["pagination"]
     rows = await monorepo.database.fetch(
@@ -48,7 +49,7 @@ async def list_change_lists(monorepo: Monorepo, request: ApiRequest) -> Response
 
 
 async def get_change_list(monorepo: Monorepo, request: ApiRequest) -> Response:
-    monorepo.access.reader(request)
+    monorepo.access.reader(caller_of(request))
     found = await _load(monorepo, request)
     return success(
         ChangeListDetail(**_summary(found), path=found.path, base=found.base, head=found.head)
@@ -56,14 +57,14 @@ async def get_change_list(monorepo: Monorepo, request: ApiRequest) -> Response:
 
 
 async def list_changed_files(monorepo: Monorepo, request: ApiRequest) -> Response:
-    monorepo.access.reader(request)
+    monorepo.access.reader(caller_of(request))
     found = await _load(monorepo, request)
     async with monorepo.repository.workspace() as workspace:
         return success([_changed_file(each) for each in await _changes(workspace, found)])
 
 
 async def get_change_list_diffs(monorepo: Monorepo, request: ApiRequest) -> Response:
-    monorepo.access.reader(request)
+    monorepo.access.reader(caller_of(request))
     body: GetChangeListDiffsRequest = await read_json(request)
     found = await _load(monorepo, request)
     limit, offset = page_window(body["pagination"]["page"], body["pagination"]["per_page"])
@@ -81,9 +82,9 @@ async def get_change_list_diffs(monorepo: Monorepo, request: ApiRequest) -> Resp
 
 
 async def merge_change_list(monorepo: Monorepo, request: ApiRequest) -> Response:
-    monorepo.access.reader(request)
+    monorepo.access.reader(caller_of(request))
     body: MergeChangeListRequest = await read_json(request, optional=True)
-    caller = monorepo.access.writer(request)
+    caller = monorepo.access.writer(caller_of(request))
     await merge(monorepo, caller, await _load(monorepo, request), body.get("expected_head"))
     return success(None)
 
@@ -99,7 +100,7 @@ async def reopen_change_list(monorepo: Monorepo, request: ApiRequest) -> Respons
 async def _change_status(
     monorepo: Monorepo, request: ApiRequest, old: ChangeListStatus, new: ChangeListStatus
 ) -> Response:
-    caller = monorepo.access.writer(request)
+    caller = monorepo.access.writer(caller_of(request))
     link = (await _load(monorepo, request)).link
 
     async def apply(batch: WriteBatch) -> None:

@@ -7,13 +7,14 @@ from typing import NamedTuple, TypeVar
 
 from starlette.responses import Response
 
+from monotrunk.auth.caller import Caller, not_covered
+from monotrunk.auth.handlers.identity import caller_of
 from monotrunk.git.batch import Batch
 from monotrunk.git.names import enclosing_refs
 from monotrunk.git.objects import Signature, build_tag, is_object_id
 from monotrunk.git.repository import MissingObject, Repository
 from monotrunk.monorepo import paths
-from monotrunk.monorepo.access import Caller
-from monotrunk.monorepo.errors import bad_request, not_covered, not_found
+from monotrunk.monorepo.errors import bad_request, not_found
 from monotrunk.monorepo.handlers.envelope import (
     page_window,
     read_json,
@@ -67,7 +68,7 @@ async def create_tag(monorepo: Monorepo, request: ApiRequest) -> Response:
 async def list_tags(monorepo: Monorepo, request: ApiRequest) -> Response:
     query = read_query(request)
     path = paths.tag_path(query["path"])
-    monorepo.access.reader(request)
+    monorepo.access.reader(caller_of(request))
     if query["per_page"] == 0:
         raise bad_request("per_page must be >= 1")
     owner = await _find_owner(monorepo, path)
@@ -81,7 +82,7 @@ async def list_tags(monorepo: Monorepo, request: ApiRequest) -> Response:
 
 async def get_tag(monorepo: Monorepo, request: ApiRequest) -> Response:
     path = paths.tag_path(read_query(request).get("path"))
-    monorepo.access.reader(request)
+    monorepo.access.reader(caller_of(request))
     name = without_nul("name", request.segment("name"))
     owner = await _find_owner(monorepo, path)
     row = await monorepo.database.fetch_one(
@@ -110,12 +111,12 @@ async def _admit_write(
     monorepo: Monorepo, request: ApiRequest, sent: str | None
 ) -> tuple[Caller, _Owner]:
     path = paths.tag_path(sent)
-    caller = monorepo.access.editor(request)
+    caller = monorepo.access.editor(caller_of(request))
     if not caller.covers(path):
         raise not_covered(sent if sent and sent.strip(paths.WHITE_SPACE) else paths.ROOT)
     owner = await _find_owner(monorepo, path)
     if owner.imported:
-        caller = monorepo.access.writer(request)
+        caller = monorepo.access.writer(caller_of(request))
         caller.require(owner.imported.path)
     return caller, owner
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from monotrunk.auth.caller import Caller
 from monotrunk.git import history
 from monotrunk.git.batch import TooCostly
 from monotrunk.git.incoming import Incoming, quarantine
@@ -11,7 +12,6 @@ from monotrunk.git.protocol import Command
 from monotrunk.git.repository import ObjectReader
 from monotrunk.git.tree import Tree
 from monotrunk.monorepo import paths
-from monotrunk.monorepo.access import Caller
 from monotrunk.monorepo.errors import conflict, empty_directory, path_conflict
 from monotrunk.monorepo.layout import Layout
 from monotrunk.monorepo.review import change_lists

@@ -7,13 +7,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import IO
 
+from monotrunk.auth.caller import Caller
 from monotrunk.git.incoming import Incoming
 from monotrunk.git.names import is_ref_name, unstorable_ref_fault
 from monotrunk.git.objects import COMMIT
 from monotrunk.git.process import GitFailed
 from monotrunk.git.protocol import Command, PushRequest
 from monotrunk.git.workspace import ObjectInfo
-from monotrunk.monorepo.access import Caller
 from monotrunk.web.errors import ApiError
 
 BRANCH_PREFIX = "refs/heads/"

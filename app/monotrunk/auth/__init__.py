@@ -1,0 +1,1 @@
+"""Who is calling: one principal for every feature and every way in."""

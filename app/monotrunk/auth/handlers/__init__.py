@@ -1,0 +1,1 @@
+"""Where an HTTP request meets the keyring."""
