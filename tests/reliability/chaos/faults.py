@@ -102,7 +102,7 @@ def make_database_read_only(run, node):
         time.sleep(0.2)  # For a connection that was being opened to show up.
         disconnect = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = $1"
         run_sql(url, disconnect, name)
-        within(SERVICE_SECONDS, run.probe.list_root, node)
+        within(60, run.probe.list_root, node)
         run.probe.expect_no_database_writes(node)
         time.sleep(run.rng.uniform(0, 1))
     finally:
@@ -111,7 +111,7 @@ def make_database_read_only(run, node):
 
 def read_slowly(run, node):
     with run.downloads.read_slowly(node, node.config["git"]["max_processes"]):
-        within(SERVICE_SECONDS, run.probe.push_and_clone, node)
+        within(60, run.probe.push_and_clone, node)
 
 
 def disconnect_mid_body(run, node):

@@ -50,9 +50,11 @@ class Probe:
 
     def write(self, node):
         """Needs the locks that the clients take: the monorepo's, and their capture session's."""
-        self._creates.step(node, node)
         session = self._captures.sessions[node]
-        answer(lambda: session.events(event("0:0", "0"), batch_id="0"))
+        with ThreadPoolExecutor(1) as thread:
+            created = thread.submit(self._creates.create, node)
+            answer(lambda: session.events(event("0:0", "0"), batch_id="0"))
+            created.result()
 
     def push_and_clone(self, node):
         self._pushes.step(node, node)

@@ -82,13 +82,16 @@ class Creates(Workload):
     kind = "creates"
 
     def step(self, node, other):
+        self._read(other, *self.create(node))
+        self._read(node, *self.rng.choice(self.acknowledged))
+
+    def create(self, node):
         number = next(self.numbers)
         parent, name = f"/project/{self.name}/{number // 50}", f"{self.name}-{number}"
         body = {"is_directory": False, "path": parent, "name": name, "content": name}
         answer(lambda: self.http[node].post("/create-entry", json=body))
         self.acknowledged.append((parent, name))
-        self._read(other, parent, name)
-        self._read(node, *self.rng.choice(self.acknowledged))
+        return parent, name
 
     def reread(self, node):
         for parent, name in self.acknowledged[:: len(self.acknowledged) // 20 + 1]:
