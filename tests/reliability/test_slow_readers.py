@@ -1,6 +1,8 @@
 """Clients that read slowly hold no Git process that anyone else is waiting for."""
 
+import os
 import random
+import signal
 import socket
 from contextlib import ExitStack
 
@@ -66,3 +68,14 @@ def test_small_reads_start_no_process(api):
     assert children_so_far() == before
     assert api.get(f"/file/blob/{blob_id(LARGE)}").content == LARGE
     assert children_so_far() != before
+
+
+def test_an_answer_that_an_outage_cuts_off_is_logged_as_an_outage(api):
+    with begin_clone(api) as connection, connection.makefile("rb") as answer:
+        assert answer.readline().split()[1] == b"200"
+        for child in psutil.Process(api.server.process.pid).children():
+            if "upload-pack" in child.cmdline():
+                os.killpg(child.pid, signal.SIGKILL)
+        assert not answer.read().endswith(b"\r\n0\r\n\r\n")
+    assert "git was killed" in api.server.log
+    assert [record for record in api.server.log_records if record["level"] == "error"] == []

@@ -15,6 +15,7 @@ import orjson
 from monotrunk.errors import Unavailable, UserError
 
 _LEVELS = {"trace": "DEBUG", "warn": "WARNING"}
+_CUT_OFF = "ASGI callable returned without completing response."
 _STANDARD_FIELDS = {*vars(logging.makeLogRecord({})), "message", "asctime", "color_message"}
 
 
@@ -26,6 +27,8 @@ def configure_logging(level: str) -> None:
     logging.basicConfig(handlers=[handler], level=max(ours, logging.WARNING), force=True)
     logging.getLogger("monotrunk").setLevel(ours)
     logging.captureWarnings(True)
+    # The router cuts an answer off on purpose, and has logged the cause at its proper level.
+    logging.getLogger("uvicorn.error").addFilter(lambda record: record.msg != _CUT_OFF)
 
 
 def log_loop_error(_: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
