@@ -7,7 +7,7 @@ starts `/team/app/lib/` and not `/team/apple/`, in Python and in a database inde
 import re
 from collections.abc import Iterable
 
-from monotrunk.capture.errors import BadRequest
+from monotrunk.web.refusals import BadRequest
 
 _MAX_REPO_BYTES = 1024
 _MAX_FILE_BYTES = 2048

@@ -8,11 +8,11 @@ from functools import partial
 
 from monotrunk.capture.blobs.cleanup import sweep
 from monotrunk.capture.tenant import Tenant
-from monotrunk.capture.webhooks import Sender, review_outbox
 from monotrunk.config import Config
 from monotrunk.errors import Unavailable
 from monotrunk.storage.database import Database
 from monotrunk.storage.objects import ObjectStore
+from monotrunk.webhooks.delivery import Sender, review_outbox
 
 log = logging.getLogger(__name__)
 
@@ -28,9 +28,11 @@ class CaptureService:
         interval = min(_CHORE_SECONDS, tenant.settings.lease_ttl_seconds)
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(_repeat(partial(sweep, tenant), interval))
-            tasks.create_task(_repeat(partial(review_outbox, tenant), interval))
+            tasks.create_task(
+                _repeat(partial(review_outbox, tenant.database, tenant.outbox), interval)
+            )
             for target in tenant.outbox.targets:
-                tasks.create_task(Sender(tenant, target).run())
+                tasks.create_task(Sender(tenant.database, tenant.outbox, target).run())
 
 
 @asynccontextmanager

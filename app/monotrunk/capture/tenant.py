@@ -2,11 +2,11 @@
 
 import asyncio
 
-from monotrunk.capture.outbox import Outbox
 from monotrunk.config import Config
 from monotrunk.storage.database import Database
 from monotrunk.storage.objects import ObjectStore
 from monotrunk.storage.turns import Turns
+from monotrunk.webhooks.outbox import Outbox
 
 
 def stored_at(object_key: str) -> str:
@@ -22,7 +22,7 @@ class Tenant:
         # The first two parameters of every query that does not start from a known session.
         self.scope = (self.settings.deployment_id, self.settings.tenant_id)
         self.raw_prefix = "/".join((*self.scope, "raw/"))
-        self.outbox = Outbox(config.storage_events, self.scope)
+        self.outbox = Outbox(config)
         # Parsed JSON takes many times the space of its text, so large batches take turns.
         self.large_batch_turn = asyncio.Lock()
         # So that a session whose lock is held elsewhere takes one connection, not the pool.

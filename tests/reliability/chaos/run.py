@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 
-from tests.capture.receiver import Receiver
 from tests.capture.support import capture_config
 from tests.reliability.chaos.faults import FAULTS
 from tests.reliability.chaos.logs import Logs
@@ -19,6 +18,7 @@ from tests.reliability.chaos.workloads import WORKLOADS, Captures, Interrupted
 from tests.reliability.leftovers import wait_for_no_leftovers
 from tests.support import Git, wait_until
 from tests.support.proxy import Proxy
+from tests.webhooks.receiver import Receiver
 
 # Keeps the clients from starving the faults of processor time on a small machine.
 _PAUSE_SECONDS = 0.15

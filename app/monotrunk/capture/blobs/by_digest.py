@@ -1,10 +1,10 @@
 """Resolving the digests that file operations and checkpoints cite."""
 
 from monotrunk.auth.caller import Caller
-from monotrunk.capture.errors import BadRequest
 from monotrunk.capture.sessions.writes import SessionWrite
 from monotrunk.capture.tenant import Tenant
 from monotrunk.storage.database import Row
+from monotrunk.web.refusals import BadRequest
 
 
 async def cited_blobs(

@@ -6,11 +6,12 @@ from contextlib import aclosing
 
 from starlette.responses import Response
 
-from monotrunk.capture.errors import MissingRaw, NotFound
+from monotrunk.capture.errors import MissingRaw
 from monotrunk.capture.handlers.admission import admit_reader, text_segment
 from monotrunk.capture.tenant import Tenant, stored_at
 from monotrunk.storage.database import Row
 from monotrunk.storage.objects import ObjectMissing
+from monotrunk.web.refusals import NotFound
 from monotrunk.web.request import ApiRequest
 from monotrunk.web.responses import Stream
 

@@ -11,8 +11,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from monotrunk.capture.blobs.cleanup import delete_staged
-from monotrunk.capture.blobs.staging import BlobTooLarge
-from monotrunk.capture.errors import BadRequest, Conflict, NotFound
+from monotrunk.capture.errors import BlobTooLarge
 from monotrunk.capture.handlers.admission import admit_writer, text_segment
 from monotrunk.capture.handlers.json_bodies import (
     SMALL_BODY_BYTES,
@@ -28,6 +27,7 @@ from monotrunk.capture.tenant import Tenant, stored_at
 from monotrunk.errors import Unavailable
 from monotrunk.storage.database import Row
 from monotrunk.storage.objects import ObjectMissing
+from monotrunk.web.refusals import BadRequest, NotFound, StateConflict
 from monotrunk.web.request import ApiRequest
 from monotrunk_models.capture import BlobFinalize, BlobFinalized
 
@@ -49,7 +49,7 @@ async def finalize_blob(tenant: Tenant, request: ApiRequest) -> BlobFinalized:
     if not lease["is_committed"] and lease["size_bytes"] > tenant.settings.max_blob_bytes:
         raise BlobTooLarge
     if expected_digest not in (None, digest):
-        raise Conflict if lease["is_committed"] else BadRequest("digest mismatch")
+        raise StateConflict if lease["is_committed"] else BadRequest("digest mismatch")
     return await _Finalizing(tenant, capture_id, lease_id, digest, binding).run()
 
 
@@ -60,9 +60,9 @@ async def _usable_lease(tenant: Tenant, capture_id: int, lease_id: str) -> Row:
     if lease is None:
         raise NotFound
     if lease["capture_id"] != capture_id:
-        raise Conflict if lease["is_live"] else NotFound
+        raise StateConflict if lease["is_live"] else NotFound
     if not (lease["is_committed"] or (lease["is_live"] and lease["staged_digest"])):
-        raise Conflict
+        raise StateConflict
     return lease
 
 
@@ -105,7 +105,7 @@ class _Finalizing:
         if claim := await self._claim():
             try:
                 await self._commit(claim, claim["content_is_stored"] or await self._copy())
-            except Conflict:
+            except StateConflict:
                 # An erase may have swept the key before the copy landed on it.
                 await self.tenant.database.execute(
                     "capture/deletion_insert",
@@ -131,7 +131,7 @@ class _Finalizing:
                 "capture/lease_claim", self.capture_id, self.lease_id
             )
             if claim is None:
-                raise Conflict
+                raise StateConflict
             return claim
 
     async def _copy(self) -> bool:
@@ -148,7 +148,7 @@ class _Finalizing:
             if await write.first_answer(*self._receipt):
                 return
             if not content_is_stored:
-                raise Conflict
+                raise StateConflict
             await self._check_binding(write)
             await write.transaction.execute("capture/digest_lock", self._object_key)
             blob_id = await write.transaction.fetch_value(
@@ -161,7 +161,7 @@ class _Finalizing:
                 self._object_key,
             )
             if blob_id is None:
-                raise Conflict
+                raise StateConflict
             if self.binding:
                 await write.transaction.execute(
                     "capture/stream_bind", self.capture_id, *self.binding, blob_id
@@ -175,4 +175,4 @@ class _Finalizing:
             "capture/stream_get_binding", self.capture_id, *self.binding
         )
         if stream["digest"] != self.digest and (stream["digest"] or stream["superseded"]):
-            raise Conflict
+            raise StateConflict

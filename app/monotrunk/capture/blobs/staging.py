@@ -5,19 +5,15 @@ from contextlib import suppress
 
 from monotrunk.capture.blobs.cleanup import delete_staged
 from monotrunk.capture.blobs.hashing import Measured
-from monotrunk.capture.errors import Conflict, TooLarge
+from monotrunk.capture.errors import BlobTooLarge
 from monotrunk.capture.handlers.admission import admit_writer
 from monotrunk.capture.sessions.writes import write_to
 from monotrunk.capture.tenant import Tenant, stored_at
 from monotrunk.errors import Unavailable
 from monotrunk.web.errors import BodyTooLarge
+from monotrunk.web.refusals import StateConflict
 from monotrunk.web.request import ApiRequest
 from monotrunk_models.capture import BlobStaged
-
-
-class BlobTooLarge(TooLarge):
-    def __init__(self) -> None:
-        super().__init__("blob exceeds max_blob_bytes")
 
 
 async def stage_blob(tenant: Tenant, request: ApiRequest) -> BlobStaged:
@@ -46,8 +42,8 @@ async def stage_blob(tenant: Tenant, request: ApiRequest) -> BlobStaged:
                 content.size,
                 lifetime,
             ):
-                raise Conflict
-    except Conflict:
+                raise StateConflict
+    except StateConflict:
         # The lease or the session ended meanwhile, and its cleanup may have come too early to
         # find the object.
         await tenant.database.execute("capture/lease_abort_upload", capture_id, lease_id)

@@ -11,7 +11,6 @@ from typing import NamedTuple, get_args
 
 import orjson
 
-from monotrunk.capture.errors import BadRequest, TooLarge
 from monotrunk.capture.handlers.json_bodies import (
     MAX_ID_BYTES,
     canonical,
@@ -24,6 +23,7 @@ from monotrunk.capture.handlers.json_bodies import (
 from monotrunk.config import AgentCaptureConfig
 from monotrunk.web.contract import Operation
 from monotrunk.web.errors import ApiError
+from monotrunk.web.refusals import BadRequest, PayloadTooLarge
 from monotrunk.web.scalars import MAX_INT
 from monotrunk_models.capture import Completeness, EventBatch, EventKind
 
@@ -84,7 +84,7 @@ def prepare_batch(
     if isinstance(events, list) and len(events) > max(
         settings.max_events_per_batch, _MOST_EXAMINED
     ):
-        raise TooLarge(_TOO_MANY)
+        raise PayloadTooLarge(_TOO_MANY)
     try:
         return _prepare(checked(operation, document, EventBatch), settings)
     except ApiError as fault:
@@ -96,7 +96,7 @@ def _prepare(batch: EventBatch, settings: AgentCaptureConfig) -> PreparedBatch:
     if prepared.completeness not in (None, "incomplete", "complete"):
         prepared.fault = BadRequest("invalid completeness")
     elif len(batch["events"]) > settings.max_events_per_batch:
-        prepared.fault = TooLarge(_TOO_MANY)
+        prepared.fault = PayloadTooLarge(_TOO_MANY)
 
     batch_hash = hashlib.sha256(canonical([prepared.batch_id, prepared.completeness]))
     for event in batch["events"]:
@@ -115,7 +115,7 @@ def _prepare(batch: EventBatch, settings: AgentCaptureConfig) -> PreparedBatch:
             prepared.fault = prepared.fault or BadRequest("invalid event_uid")
             continue
         if _KEYS_BYTES + len(other_fields) + len(payload) > settings.max_event_bytes:
-            prepared.fault = prepared.fault or TooLarge("event exceeds max_event_bytes")
+            prepared.fault = prepared.fault or PayloadTooLarge("event exceeds max_event_bytes")
         row = EventRow(
             uid,
             *position,

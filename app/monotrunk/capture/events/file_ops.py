@@ -4,7 +4,6 @@ from typing import get_args
 
 from monotrunk.auth.caller import Caller
 from monotrunk.capture.blobs.by_digest import cited_blobs
-from monotrunk.capture.errors import BadRequest
 from monotrunk.capture.events.batch import parse_uid
 from monotrunk.capture.handlers.admission import admit_reader, admit_writer
 from monotrunk.capture.handlers.json_bodies import (
@@ -14,11 +13,12 @@ from monotrunk.capture.handlers.json_bodies import (
     parse_document,
     read_body,
 )
-from monotrunk.capture.paging import PageRequest
 from monotrunk.capture.paths import as_prefix, check_file_path
 from monotrunk.capture.sessions.writes import ReceiptKey, SessionWrite, write_to
 from monotrunk.capture.tenant import Tenant
 from monotrunk.storage.database import Row
+from monotrunk.web.paging import PageRequest
+from monotrunk.web.refusals import BadRequest
 from monotrunk.web.request import ApiRequest
 from monotrunk.web.scalars import format_time
 from monotrunk_models.capture import (

@@ -2,14 +2,14 @@
 
 import asyncio
 
-from monotrunk.capture.errors import Conflict
 from monotrunk.capture.events.batch import MalformedBatch, PreparedBatch, prepare_batch
 from monotrunk.capture.handlers.admission import admit_reader, admit_writer
 from monotrunk.capture.handlers.json_bodies import read_body, stored_json
-from monotrunk.capture.paging import PageRequest
 from monotrunk.capture.sessions.writes import ReceiptKey, SessionWrite, write_to
 from monotrunk.capture.tenant import Tenant
 from monotrunk.storage.database import Row
+from monotrunk.web.paging import PageRequest
+from monotrunk.web.refusals import StateConflict
 from monotrunk.web.request import ApiRequest
 from monotrunk.web.scalars import format_time
 from monotrunk_models.capture import BatchAccepted, Event, EventPage
@@ -86,7 +86,7 @@ async def _receive(tenant: Tenant, request: ApiRequest) -> PreparedBatch | Malfo
 async def _store(write: SessionWrite, batch: PreparedBatch) -> list[Row]:
     """Inserts the batch's new events, and counts them by generation."""
     if batch.contradicts_itself:
-        raise Conflict
+        raise StateConflict
     if batch.fault:
         await _refuse_changed_payloads(write, batch)
         raise batch.fault
@@ -103,7 +103,7 @@ async def _refuse_changed_payloads(write: SessionWrite, batch: PreparedBatch) ->
     stored = await write.transaction.fetch("capture/event_find", write.capture_id, [*batch.rows])
     for row in stored:
         if row["payload_fingerprint"] != batch.rows[row["event_uid"]].payload_fingerprint:
-            raise Conflict
+            raise StateConflict
 
 
 def _event(row: Row) -> Event:

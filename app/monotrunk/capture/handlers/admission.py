@@ -3,11 +3,11 @@
 from monotrunk.auth.caller import Caller
 from monotrunk.auth.handlers.identity import caller_of
 from monotrunk.capture.access import require_capture_token
-from monotrunk.capture.errors import BadRequest, Conflict, NotFound
 from monotrunk.capture.paths import parse_repo_id
 from monotrunk.capture.tenant import Tenant
 from monotrunk.storage.database import Row
 from monotrunk.web.errors import BadEncoding
+from monotrunk.web.refusals import BadRequest, NotFound, StateConflict
 from monotrunk.web.request import ApiRequest
 from monotrunk.web.scalars import parse_int
 
@@ -37,7 +37,7 @@ async def admit_writer(tenant: Tenant, request: ApiRequest) -> tuple[Caller, int
     if session["producer_id"] != caller.name:
         raise NotFound
     if session["tombstoned"]:
-        raise Conflict
+        raise StateConflict
     return caller, session["id"]
 
 

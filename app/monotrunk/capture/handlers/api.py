@@ -10,13 +10,13 @@ from monotrunk.capture.access import require_capture_token
 from monotrunk.capture.blobs import downloads
 from monotrunk.capture.blobs.finalizing import finalize_blob
 from monotrunk.capture.blobs.staging import stage_blob
-from monotrunk.capture.errors import render_error
 from monotrunk.capture.events import file_ops
 from monotrunk.capture.events import operations as events
 from monotrunk.capture.service import CaptureService
 from monotrunk.capture.sessions import checkpoints
 from monotrunk.capture.sessions import operations as sessions
 from monotrunk.capture.tenant import Tenant
+from monotrunk.web.json_errors import json_error
 from monotrunk.web.request import ApiRequest
 from monotrunk.web.responses import json_response
 from monotrunk.web.router import Api, Handler
@@ -50,7 +50,7 @@ def build_api(service: CaptureService) -> Api:
         "listCheckpoints": as_json(checkpoints.list_checkpoints),
         "getTranscript": partial(downloads.get_transcript, tenant),
     }
-    return Api(handlers, render_error)
+    return Api(handlers, json_error)
 
 
 async def _get_discovery(tenant: Tenant, request: ApiRequest) -> CaptureDiscovery:

@@ -6,9 +6,9 @@ from typing import Any, TypeVar, cast
 
 import orjson
 
-from monotrunk.capture.errors import BadRequest, TooLarge
 from monotrunk.web.contract import Operation
 from monotrunk.web.errors import BodyTooLarge
+from monotrunk.web.refusals import BadRequest, PayloadTooLarge
 from monotrunk.web.request import ApiRequest
 
 Document = dict[str, Any]
@@ -23,7 +23,7 @@ async def read_body(request: ApiRequest, limit: int, what: str) -> bytes:
     try:
         return await request.read(limit)
     except BodyTooLarge:
-        raise TooLarge(f"{what} body too large") from None
+        raise PayloadTooLarge(f"{what} body too large") from None
 
 
 def parse_document(body: bytes) -> Document:

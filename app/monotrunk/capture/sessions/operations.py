@@ -4,7 +4,6 @@ import posixpath
 
 from monotrunk.auth.handlers.identity import caller_of
 from monotrunk.capture.access import require_capture_token
-from monotrunk.capture.errors import Conflict
 from monotrunk.capture.handlers.admission import admit_reader, admit_to_repo
 from monotrunk.capture.handlers.json_bodies import (
     SMALL_BODY_BYTES,
@@ -15,11 +14,12 @@ from monotrunk.capture.handlers.json_bodies import (
     read_body,
     stored_json,
 )
-from monotrunk.capture.paging import PageRequest
 from monotrunk.capture.paths import as_prefix, narrow
 from monotrunk.capture.sessions.writes import ReceiptKey, SessionWrite
 from monotrunk.capture.tenant import Tenant
 from monotrunk.storage.database import Row
+from monotrunk.web.paging import PageRequest
+from monotrunk.web.refusals import StateConflict
 from monotrunk.web.request import ApiRequest
 from monotrunk.web.scalars import MAX_INT, format_optional_time, format_time, parse_time
 from monotrunk_models.capture import (
@@ -37,7 +37,7 @@ async def put_session(tenant: Tenant, request: ApiRequest) -> SessionCreated:
     check_id("client_session_id", client_session_id)
     identity = (*tenant.scope, repo_id, caller.name, client_session_id)
     if await tenant.database.fetch_value("capture/tombstone_exists_by_identity", *identity):
-        raise Conflict
+        raise StateConflict
 
     document = parse_document(await read_body(request, SMALL_BODY_BYTES, "session put"))
     body = checked(request.operation, document, SessionPut)
@@ -52,7 +52,7 @@ async def put_session(tenant: Tenant, request: ApiRequest) -> SessionCreated:
         session = await transaction.fetch_one("capture/session_get_by_identity", *identity, kind)
         assert session is not None, "sessions are never deleted"
         if await transaction.fetch_value("capture/tombstone_exists_by_identity", *identity):
-            raise Conflict
+            raise StateConflict
         write = SessionWrite(tenant, transaction, session)
         answer: SessionCreated = {"capture_id": write.capture_id}
         if not await write.first_answer(key, asked):

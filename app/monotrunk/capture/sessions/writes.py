@@ -7,10 +7,12 @@ from typing import Any, Literal
 
 import orjson
 
-from monotrunk.capture.errors import Conflict
-from monotrunk.capture.outbox import WebhookData
+from monotrunk.capture.paths import as_prefix
 from monotrunk.capture.tenant import Tenant
+from monotrunk.config import WebhookTarget
 from monotrunk.storage.database import Connection, Row
+from monotrunk.web.refusals import StateConflict
+from monotrunk.webhooks.outbox import WebhookData
 from monotrunk_models.capture import Completeness, SessionKind
 from monotrunk_models.webhook import WebhookEventType
 
@@ -47,7 +49,7 @@ class SessionWrite:
         if receipt is None:
             return None
         if receipt["fingerprint"] != fingerprint:
-            raise Conflict
+            raise StateConflict
         return orjson.loads(receipt["response"])
 
     async def save_receipt(self, key: ReceiptKey, fingerprint: bytes, answer: object) -> int:
@@ -69,8 +71,14 @@ class SessionWrite:
             )
 
     async def announce(self, event_type: WebhookEventType, items: Sequence[WebhookData]) -> None:
-        outbox = self._tenant.outbox
-        self.announced |= await outbox.enqueue(self.transaction, event_type, self.repo_id, items)
+        self.announced |= await self._tenant.outbox.enqueue(
+            self.transaction, self._interests, "agent_capture", event_type, self.repo_id, items
+        )
+
+    def _interests(self, target: WebhookTarget) -> bool:
+        if self._tenant.settings.tenant_id not in target.agent_tenants:
+            return False
+        return f"{self.repo_id}/".startswith(tuple(map(as_prefix, target.agent_repo_paths)))
 
 
 @asynccontextmanager
@@ -80,7 +88,7 @@ async def write_to(tenant: Tenant, capture_id: int) -> AsyncIterator[SessionWrit
         session = await transaction.fetch_one("capture/session_lock", *tenant.scope, capture_id)
         assert session is not None, "sessions are never deleted"
         if await transaction.fetch_value("capture/tombstone_exists", capture_id):
-            raise Conflict
+            raise StateConflict
         write = SessionWrite(tenant, transaction, session)
         yield write
     if write.announced:

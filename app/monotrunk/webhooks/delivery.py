@@ -9,10 +9,10 @@ from contextlib import suppress
 import httpx
 from prometheus_client import Counter, Gauge
 
-from monotrunk.capture.tenant import Tenant
 from monotrunk.config import WebhookTarget
 from monotrunk.errors import Unavailable
-from monotrunk.storage.database import Row
+from monotrunk.storage.database import Database, Row
+from monotrunk.webhooks.outbox import Outbox
 
 log = logging.getLogger(__name__)
 
@@ -30,20 +30,21 @@ def sign(key: bytes, timestamp: int, body: bytes) -> str:
     return "sha256=" + hmac.new(key, b"%d.%b" % (timestamp, body), "sha256").hexdigest()
 
 
-async def review_outbox(tenant: Tenant) -> None:
+async def review_outbox(database: Database, outbox: Outbox) -> None:
     """Gives up on webhooks that are a day old, and measures the backlog."""
-    target_ids = [target.id for target in tenant.outbox.targets]
-    for group in await tenant.database.fetch("capture/webhook_give_up", *tenant.scope, target_ids):
+    target_ids = [target.id for target in outbox.targets]
+    for group in await database.fetch("webhooks/outbox_give_up", *outbox.scope, target_ids):
         log.error("gave up on webhooks after 24 hours", extra=dict(group))
-    _BACKLOG.set(await tenant.database.fetch_value("capture/webhook_count_pending", *tenant.scope))
+    _BACKLOG.set(await database.fetch_value("webhooks/outbox_count_pending", *outbox.scope))
 
 
 class Sender:
-    def __init__(self, tenant: Tenant, target: WebhookTarget) -> None:
-        self._tenant = tenant
+    def __init__(self, database: Database, outbox: Outbox, target: WebhookTarget) -> None:
+        self._database = database
+        self._scope = outbox.scope
         self._target = target
-        self._settings = tenant.outbox.settings
-        self._wakeup = tenant.outbox.wakeups[target.id]
+        self._settings = outbox.settings
+        self._wakeup = outbox.wakeups[target.id]
         self._in_flight: set[asyncio.Task[None]] = set()
         # A bare transport, because httpx's client would log the URL and keep cookies.
         self._transport = httpx.AsyncHTTPTransport()
@@ -66,9 +67,9 @@ class Sender:
         room = self._settings.max_in_flight - len(self._in_flight)
         if not room:
             return
-        for webhook in await self._tenant.database.fetch(
-            "capture/webhook_claim_due",
-            *self._tenant.scope,
+        for webhook in await self._database.fetch(
+            "webhooks/outbox_claim_due",
+            *self._scope,
             self._target.id,
             room,
             self._settings.request_timeout_seconds + _CLAIM_MARGIN_SECONDS,
@@ -100,14 +101,14 @@ class Sender:
                 "outcome": outcome,
             },
         )
-        database, row = self._tenant.database, (*self._tenant.scope, webhook["id"])
+        database, row = self._database, (*self._scope, webhook["id"])
         # If the outcome cannot be recorded, the claim runs out and the webhook is sent again.
         with suppress(Unavailable):
             if outcome == "2xx":
-                await database.execute("capture/webhook_delete", *row)
+                await database.execute("webhooks/outbox_delete", *row)
             else:
                 wait = min(2 ** (webhook["attempts"] - 1), _LONGEST_WAIT_SECONDS)
-                await database.execute("capture/webhook_postpone", *row, wait)
+                await database.execute("webhooks/outbox_postpone", *row, wait)
 
     async def _post(self, webhook: Row) -> str:
         """Returns the class of the outcome, which is all that may be logged."""

@@ -3,12 +3,12 @@
 import asyncio
 import time
 import uuid
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Literal
 
 import orjson
 
-from monotrunk.capture.paths import as_prefix
-from monotrunk.config import StorageEventsConfig
+from monotrunk.config import Config, WebhookTarget
 from monotrunk.storage.database import Connection
 from monotrunk_models.webhook import (
     CheckpointCommitted,
@@ -17,39 +17,45 @@ from monotrunk_models.webhook import (
     WebhookEventType,
 )
 
+WebhookSource = Literal["agent_capture"]
 WebhookData = EventsCommitted | CheckpointCommitted
 
 
 class Outbox:
-    def __init__(self, settings: StorageEventsConfig, scope: tuple[str, str]) -> None:
-        self.settings = settings
-        self.targets = settings.targets if settings.enabled else ()
+    def __init__(self, config: Config) -> None:
+        self.settings = config.storage_events
+        self.targets = self.settings.targets if self.settings.enabled else ()
         # Set when this process queues something; what other nodes queue is found by polling.
         self.wakeups = {target.id: asyncio.Event() for target in self.targets}
-        self._scope = scope
-        _, self._tenant_id = scope
+        self.tenant_id = config.agent_capture.tenant_id
+        # The first two parameters of every query: deployments that share a database have
+        # different targets, so each delivers only its own rows.
+        self.scope = (config.agent_capture.deployment_id, self.tenant_id)
 
     async def enqueue(
         self,
         transaction: Connection,
+        interested: Callable[[WebhookTarget], bool],
+        source: WebhookSource,
         event_type: WebhookEventType,
-        repo_id: str,
+        repo_path: str,
         items: Sequence[WebhookData],
     ) -> bool:
-        """Returns whether anything was queued."""
+        """Queues each item for the interested targets that subscribe to its type.
+
+        Returns whether anything was queued. If so, call `wake_senders` after the commit.
+        """
         subscribers = [
             target.id
             for target in self.targets
-            if event_type in target.events
-            and self._tenant_id in target.agent_tenants
-            and f"{repo_id}/".startswith(tuple(map(as_prefix, target.agent_repo_paths)))
+            if event_type in target.events and interested(target)
         ]
         if not subscribers or not items:
             return False
-        envelopes = [self._envelope(event_type, repo_id, data) for data in items]
+        envelopes = [self._envelope(source, event_type, repo_path, data) for data in items]
         await transaction.execute(
-            "capture/webhook_enqueue",
-            *self._scope,
+            "webhooks/outbox_enqueue",
+            *self.scope,
             subscribers,
             event_type,
             [envelope["event_id"] for envelope in envelopes],
@@ -62,14 +68,14 @@ class Outbox:
             wakeup.set()
 
     def _envelope(
-        self, event_type: WebhookEventType, repo_id: str, data: WebhookData
+        self, source: WebhookSource, event_type: WebhookEventType, repo_path: str, data: WebhookData
     ) -> WebhookEnvelope:
         return {
             "schema_version": 1,
             "event_id": str(uuid.uuid4()),
             "event_type": event_type,
             "occurred_at": int(time.time()),
-            "source": "agent_capture",
-            "scope": {"tenant_id": self._tenant_id, "repo_path": repo_id, "oci_repository": None},
+            "source": source,
+            "scope": {"tenant_id": self.tenant_id, "repo_path": repo_path, "oci_repository": None},
             "data": data,
         }

@@ -7,11 +7,11 @@ from contextlib import closing
 
 import pytest
 
-from monotrunk.capture.webhooks import sign
-from tests.capture.receiver import Receiver
+from monotrunk.webhooks.delivery import sign
 from tests.capture.support import Producer, capture_config, event, file_op, ok
 from tests.support import wait_until
 from tests.support.contract import validator_for
+from tests.webhooks.receiver import Receiver
 
 KEY = bytes(range(32))
 EVENTS, CHECKPOINT = "agent_capture.events.committed", "agent_capture.checkpoint.committed"
@@ -62,6 +62,16 @@ def server(make_server, receiver):
             request_timeout_seconds=10,
         )
     )
+
+
+@pytest.fixture
+def agent(server):
+    return Producer(server)
+
+
+@pytest.fixture
+def session(agent):
+    return agent.new_session()
 
 
 def test_the_signature_matches_the_published_vector():

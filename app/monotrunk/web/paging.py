@@ -1,11 +1,11 @@
-"""Keyset paging by row id."""
+"""Keyset paging by row id, for every list that answers `items` and `next_cursor`."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
-from monotrunk.capture.errors import BadRequest
 from monotrunk.storage.database import Row
+from monotrunk.web.refusals import BadRequest
 from monotrunk.web.scalars import parse_int
 
 _DEFAULT_LIMIT = 50
@@ -14,8 +14,8 @@ _MAX_LIMIT = 200
 
 @dataclass(frozen=True)
 class PageRequest:
-    limit: int
-    cursor: int | None
+    limit: int = _DEFAULT_LIMIT
+    cursor: int | None = None
 
     @classmethod
     def parse(cls, query: Mapping[str, str]) -> Self:

@@ -1,0 +1,1 @@
+"""Webhooks: one outbox that any feature can queue in, and its delivery."""
