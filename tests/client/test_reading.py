@@ -10,8 +10,8 @@ import pytest
 
 from monotrunk.client import connection
 from monotrunk.errors import UserError
-from tests.client.samples import ClaudeSession, jsonl
 from tests.support import INGEST_TOKEN
+from tests.transcripts.samples import ClaudeSession, jsonl
 
 
 def test_list_is_newest_first_with_a_line_for_each_session(user):

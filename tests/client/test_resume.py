@@ -8,8 +8,8 @@ import subprocess
 import pytest
 
 from tests.client.relay import relay_to
-from tests.client.samples import ClaudeSession, jsonl
 from tests.client.user import User
+from tests.transcripts.samples import ClaudeSession, jsonl
 
 
 def generations(events):

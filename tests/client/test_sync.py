@@ -14,14 +14,14 @@ import pytest
 from monotrunk.client.api import CaptureApi
 from monotrunk.client.sync import Sync
 from monotrunk.compression import zstd
-from tests.client.samples import (
+from tests.support import INGEST_TOKEN, wait_until
+from tests.transcripts.samples import (
     ClaudeSession,
     codex_changes,
     codex_header,
     codex_turn,
     jsonl,
 )
-from tests.support import INGEST_TOKEN, wait_until
 
 MIB = 1 << 20
 

@@ -138,11 +138,11 @@ def _connected() -> Iterator["CaptureApi"]:
 
 @contextmanager
 def _naming_session(capture_id: int) -> Iterator[None]:
-    from monotrunk.client.api import Conflict, Refused
+    from monotrunk.client.api import Conflicting, Refused
 
     try:
         yield
-    except Conflict:
+    except Conflicting:
         raise UserError(f"Session {capture_id} has no raw transcript.") from None
     except Refused as refusal:
         if refusal.status != 404:

@@ -45,7 +45,7 @@ class Refused(UserError):
         self.status = status
 
 
-class Conflict(Refused):
+class Conflicting(Refused):
     """The key is taken by other content, or the session has been tombstoned."""
 
     def __init__(self, message: str) -> None:
@@ -189,7 +189,7 @@ class CaptureApi:
                 return self._not_the_api()
             message = response.reason_phrase
         if response.status_code == 409:
-            return Conflict(message)
+            return Conflicting(message)
         return Refused(response.status_code, message)
 
     def _not_the_api(self) -> UserError:

@@ -12,10 +12,10 @@ from rich.text import Text
 
 from monotrunk.client.api import CaptureApi
 from monotrunk.client.formats import detect
-from monotrunk.client.lines import Record, Stream, records
-from monotrunk.client.reader import Remark, as_count, as_record, as_text
 from monotrunk.client.stored import latest_checkpoint
 from monotrunk.client.terminal import local_time, one_line, open_console, printable
+from monotrunk.transcripts.lines import Record, Stream, records
+from monotrunk.transcripts.reader import Remark, as_count, as_record, as_text
 
 INDENT = "  "
 MAX_TEXT_WIDTH = 100

@@ -4,9 +4,9 @@ import hashlib
 
 import orjson
 
-from monotrunk.client.api import CaptureApi, Conflict
-from monotrunk.client.lines import Line, Parsed
-from monotrunk.client.reader import Reading
+from monotrunk.client.api import CaptureApi, Conflicting
+from monotrunk.transcripts.lines import Line, Parsed
+from monotrunk.transcripts.reader import Reading
 from monotrunk_models.capture import EventInput
 
 BATCH_BYTES = 4 << 20
@@ -51,7 +51,7 @@ class Events:
             batch_id = hashlib.sha256(b"".join(self._events)).hexdigest()
             try:
                 self._api.add_events(self._capture_id, batch_id, self._events)
-            except Conflict:
+            except Conflicting:
                 raise GenerationTaken from None
         self._events, self._event_bytes = [], 0
 

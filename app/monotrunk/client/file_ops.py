@@ -11,10 +11,10 @@ from collections import defaultdict
 
 import orjson
 
-from monotrunk.client.api import CaptureApi, Conflict
-from monotrunk.client.lines import Line
-from monotrunk.client.reader import Touch
-from monotrunk.client.workspace import Workspace
+from monotrunk.client.api import CaptureApi, Conflicting
+from monotrunk.client.checkout import Checkout
+from monotrunk.transcripts.lines import Line
+from monotrunk.transcripts.reader import Touch
 from monotrunk_models.capture import FileOpInput
 
 # The first two are part of the stored batch ids: a change would duplicate operations on resuming.
@@ -29,12 +29,12 @@ class FileOps:
     """Gathers the operations of consecutive lines. Flush it after the events that they cite."""
 
     def __init__(
-        self, api: CaptureApi, capture_id: int, generation: int, workspace: Workspace
+        self, api: CaptureApi, capture_id: int, generation: int, checkout: Checkout
     ) -> None:
         self._api = api
         self._capture_id = capture_id
         self._generation = generation
-        self._workspace = workspace
+        self._checkout = checkout
         self._span = range(0)
         self._windows: dict[int, list[list[FileOpInput]]] = defaultdict(list)
         self.count = 0
@@ -44,7 +44,7 @@ class FileOps:
         ops: list[FileOpInput] = [
             {"source_event_uid": uid, "op": touch.op, "path": path}
             for touch in touches
-            if (path := self._workspace.path_of(touch)) and _is_storable(path)
+            if (path := self._checkout.path_of(touch)) and _is_storable(path)
         ]
         if ops:
             self._windows[line.offset - line.offset % WINDOW_BYTES].append(ops)
@@ -72,7 +72,7 @@ class FileOps:
         """False if an earlier run stored something else under this id."""
         try:
             self._api.add_file_ops(self._capture_id, {"batch_id": batch_id, "ops": ops})
-        except Conflict:
+        except Conflicting:
             return False
         return True
 

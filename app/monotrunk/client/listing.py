@@ -9,9 +9,9 @@ from datetime import UTC, datetime, timedelta
 from rich.table import Table
 from rich.text import Text
 
-from monotrunk.client.reader import as_record, as_text
 from monotrunk.client.terminal import local_time, one_line, open_console
 from monotrunk.errors import UserError
+from monotrunk.transcripts.reader import as_record, as_text
 from monotrunk_models.capture import SessionSummary
 
 AGE = re.compile(r"(\d+)([mhdw])")

@@ -3,9 +3,9 @@
 from collections import deque
 from dataclasses import dataclass
 
-from monotrunk.client.api import CaptureApi, Conflict
-from monotrunk.client.reader import as_count, as_record, as_text
-from monotrunk.client.transcripts import Transcript
+from monotrunk.client.api import CaptureApi, Conflicting
+from monotrunk.client.transcript_files import Transcript
+from monotrunk.transcripts.reader import as_count, as_record, as_text
 from monotrunk_models.capture import Checkpoint, Session, SessionPut
 
 
@@ -28,7 +28,7 @@ def open_session(api: CaptureApi, repo: str, transcript: Transcript) -> int:
         session: SessionPut = {"session_kind": "external_capture", "started_at": started_at}
         try:
             return api.put_session(repo, transcript.name, session)
-        except Conflict:
+        except Conflicting:
             return None
 
     started_at = transcript.identity.started_at

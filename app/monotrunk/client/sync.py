@@ -14,9 +14,10 @@ from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColu
 from rich.text import Text
 
 from monotrunk.client.api import CaptureApi, Refused, Unreachable
+from monotrunk.client.checkout import Checkout, find_clone
 from monotrunk.client.stored import SessionClosed, sessions_by_name
 from monotrunk.client.terminal import counted, one_line, open_console
-from monotrunk.client.transcripts import (
+from monotrunk.client.transcript_files import (
     READ_ERRORS,
     NotATranscript,
     Transcript,
@@ -26,7 +27,6 @@ from monotrunk.client.transcripts import (
     identify,
 )
 from monotrunk.client.upload import Sent, Upload
-from monotrunk.client.workspace import Workspace, find_clone
 
 WATCH_SECONDS = 2
 UNDATED = datetime.max.replace(tzinfo=UTC)
@@ -92,14 +92,14 @@ class Sync:
         changed = self._changed_files()
         self._stored_sessions.cache_clear()
         clone_at = cache(partial(find_clone, server=self._api.server))
-        sessions: dict[tuple[str, str], list[tuple[Transcript, Workspace]]] = defaultdict(list)
+        sessions: dict[tuple[str, str], list[tuple[Transcript, Checkout]]] = defaultdict(list)
         for path, stamp in changed.items():
             if transcript := self._identify(path):
                 directory = transcript.identity.directory
-                if workspace := (
-                    Workspace.named(self._repo, directory) if self._repo else clone_at(directory)
+                if checkout := (
+                    Checkout.named(self._repo, directory) if self._repo else clone_at(directory)
                 ):
-                    sessions[workspace.repo, transcript.name].append((transcript, workspace))
+                    sessions[checkout.repo, transcript.name].append((transcript, checkout))
                     continue
                 self._tally["unrelated"] += 1
             self._handled[path] = stamp
@@ -108,10 +108,10 @@ class Sync:
         for files in sorted(
             sessions.values(), key=lambda f: f[0][0].identity.started_at or UNDATED
         ):
-            for transcript, workspace in files:
+            for transcript, checkout in files:
                 # If two differing files could both restart their session, they would on every run.
                 may_restart = transcript is files[-1][0]
-                self._upload(transcript, workspace, may_restart, changed[transcript.path].size)
+                self._upload(transcript, checkout, may_restart, changed[transcript.path].size)
                 self._handled[transcript.path] = changed[transcript.path]
 
     def _changed_files(self) -> dict[Path, Stamp]:
@@ -137,12 +137,12 @@ class Sync:
         return None
 
     def _upload(
-        self, transcript: Transcript, workspace: Workspace, may_restart: bool, size: int
+        self, transcript: Transcript, checkout: Checkout, may_restart: bool, size: int
     ) -> None:
-        path, repo = transcript.path, workspace.repo
+        path, repo = transcript.path, checkout.repo
         try:
             with self._progress_bar(path, size) as on_progress:
-                upload = Upload(self._api, transcript, workspace, may_restart, on_progress)
+                upload = Upload(self._api, transcript, checkout, may_restart, on_progress)
                 if self._dry_run:
                     sent = upload.preview(self._stored_sessions(repo).get(transcript.name, []))
                 else:

@@ -12,10 +12,13 @@ from enum import Enum, auto
 
 import orjson
 
-from monotrunk.client.api import CaptureApi, Conflict
+from monotrunk.client.api import CaptureApi, Conflicting
+from monotrunk.client.checkout import Checkout
 from monotrunk.client.events import Events, GenerationTaken
 from monotrunk.client.file_ops import FileOps
-from monotrunk.client.lines import (
+from monotrunk.client.stored import Stored, latest_checkpoint, open_session, stored_by
+from monotrunk.client.transcript_files import Transcript
+from monotrunk.transcripts.lines import (
     READ_BYTES,
     Line,
     Record,
@@ -24,10 +27,7 @@ from monotrunk.client.lines import (
     open_transcript,
     parse,
 )
-from monotrunk.client.reader import Reader, Reading
-from monotrunk.client.stored import Stored, latest_checkpoint, open_session, stored_by
-from monotrunk.client.transcripts import Transcript
-from monotrunk.client.workspace import Workspace
+from monotrunk.transcripts.reader import Reader, Reading
 from monotrunk_models.capture import CheckpointInput, Session
 
 SEGMENT_BYTES = 8 << 20
@@ -91,19 +91,19 @@ class Upload:
         self,
         api: CaptureApi,
         transcript: Transcript,
-        workspace: Workspace,
+        checkout: Checkout,
         may_restart: bool,
         on_progress: Callable[[int], object],
     ) -> None:
         """Without `may_restart`, a file that differs from the stored transcript is left alone."""
         self._api = api
         self._transcript = transcript
-        self._workspace = workspace
+        self._checkout = checkout
         self._may_restart = may_restart
         self._on_progress = on_progress
 
     def run(self) -> Sent:
-        capture_id = open_session(self._api, self._workspace.repo, self._transcript)
+        capture_id = open_session(self._api, self._checkout.repo, self._transcript)
         stored = stored_by(latest_checkpoint(self._api, capture_id))
         for _ in range(MAX_ATTEMPTS):
             with self._raw_cursor() as raw:
@@ -115,11 +115,11 @@ class Upload:
                         return self._extend(capture_id, stored, raw)
                     except GenerationTaken:
                         # A session closed meanwhile refuses events alike, and then this raises.
-                        open_session(self._api, self._workspace.repo, self._transcript)
+                        open_session(self._api, self._checkout.repo, self._transcript)
             if not self._may_restart:
                 return Sent(capture_id, stored.generation, superseded=True)
             stored = Stored(stored.generation + 1)
-        raise Conflict("the stored events keep conflicting with this file")
+        raise Conflicting("the stored events keep conflicting with this file")
 
     def preview(self, known: list[Session]) -> Sent:
         """Takes the stored sessions of this name, since only a write would look one up."""
@@ -173,7 +173,7 @@ class Upload:
     def _extend(self, capture_id: int, stored: Stored, raw: RawCursor) -> Sent:
         segment_bytes = min(SEGMENT_BYTES, self._api.limits["max_blob_bytes"])
         events = Events(self._api, capture_id)
-        file_ops = FileOps(self._api, capture_id, stored.generation, self._workspace)
+        file_ops = FileOps(self._api, capture_id, stored.generation, self._checkout)
         reader = self._transcript.reader()
         previous, end = stored.checkpoint_id, 0
 

@@ -7,9 +7,9 @@ from functools import partial
 from pathlib import Path
 
 from monotrunk.client.formats import detect, readers
-from monotrunk.client.lines import READ_BYTES, open_transcript
-from monotrunk.client.reader import Identity, Reader
 from monotrunk.compression import zstd
+from monotrunk.transcripts.lines import READ_BYTES, open_transcript
+from monotrunk.transcripts.reader import Identity, Reader
 
 SUFFIXES = (".jsonl", ".jsonl.zst")
 READ_ERRORS = (OSError, EOFError, zstd.ZstdError)

@@ -11,8 +11,8 @@ from urllib.parse import unquote
 
 import httpx
 
-from monotrunk.client.reader import Touch
 from monotrunk.errors import UserError
+from monotrunk.transcripts.reader import Touch
 
 LOOPBACK_NAMES = {"localhost", "127.0.0.1", "::1"}
 WINDOWS_ROOT = re.compile(r"[A-Za-z]:[\\/]|\\\\")
@@ -21,7 +21,7 @@ REPOSITORY_VARIABLES = {"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR"}
 
 
 @dataclass(frozen=True, slots=True)
-class Workspace:
+class Checkout:
     repo: str
     anchors: tuple[tuple[str, str], ...]
     """Directories of the agent's machine, each with its path in the repo.
@@ -30,7 +30,7 @@ class Workspace:
     """
 
     @classmethod
-    def named(cls, repo: str, directory: str) -> "Workspace":
+    def named(cls, repo: str, directory: str) -> "Checkout":
         return cls(repo, ((directory, ""),) if directory else ())
 
     def path_of(self, touch: Touch) -> str | None:
@@ -43,7 +43,7 @@ class Workspace:
         return None
 
 
-def find_clone(directory: str, server: httpx.URL) -> Workspace | None:
+def find_clone(directory: str, server: httpx.URL) -> Checkout | None:
     """The clone of one of the server's paths that `directory` is in, if it is in one."""
     if not Path(directory).is_absolute() or "\0" in directory:
         return None
@@ -57,7 +57,7 @@ def find_clone(directory: str, server: httpx.URL) -> Workspace | None:
     anchors = [(root, ""), (directory, prefix)]
     if prefix and f"{directory}/".endswith(f"/{prefix}"):
         anchors.append((f"{directory}/".removesuffix(prefix), ""))
-    return Workspace(repo, tuple(anchors))
+    return Checkout(repo, tuple(anchors))
 
 
 def repo_of_remote(remote: str, server: httpx.URL) -> str | None:

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from monotrunk.client.lines import Record
-from monotrunk.client.reader import (
+from monotrunk.transcripts.lines import Record
+from monotrunk.transcripts.reader import (
     Identity,
     Reader,
     Reading,

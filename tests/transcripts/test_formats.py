@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import pytest
 
-from monotrunk.client.formats import readers
-from monotrunk.client.lines import open_transcript, records
-from monotrunk.client.transcripts import identify
-from monotrunk.client.workspace import Workspace
-from tests.client.samples import (
+from monotrunk.client.checkout import Checkout
+from monotrunk.client.transcript_files import identify
+from monotrunk.transcripts.formats import readers
+from monotrunk.transcripts.lines import open_transcript, records
+from tests.transcripts.samples import (
     STARTED,
     ClaudeSession,
     codex,
@@ -40,7 +40,7 @@ def read(tmp_path):
         path.write_bytes(jsonl(*lines))
         transcript = identify(path)
         reader = transcript.reader()
-        workspace = Workspace.named("/project/pay", transcript.identity.directory)
+        workspace = Checkout.named("/project/pay", transcript.identity.directory)
         with open_transcript(path) as stream:
             readings = [reader.read(record) for record in records(stream)]
         return Read(

@@ -5,8 +5,8 @@ import subprocess
 import httpx
 import pytest
 
-from monotrunk.client.reader import Touch
-from monotrunk.client.workspace import Workspace, find_clone, repo_of_remote
+from monotrunk.client.checkout import Checkout, find_clone, repo_of_remote
+from monotrunk.transcripts.reader import Touch
 
 SERVER = "http://127.0.0.1:8000"
 
@@ -43,7 +43,7 @@ def test_a_remote_names_a_repo_only_on_this_server(server, remote, repo):
     ],
 )
 def test_paths_outside_the_workspace_are_left_out(directory, path, relative):
-    assert Workspace.named("/r", directory).path_of(Touch("read", path, directory)) == relative
+    assert Checkout.named("/r", directory).path_of(Touch("read", path, directory)) == relative
 
 
 @pytest.fixture
@@ -59,10 +59,10 @@ def clone(tmp_path, monkeypatch):
 def test_paths_start_at_the_clones_root_even_through_a_link(clone, tmp_path):
     (tmp_path / "link").symlink_to(clone)
     directory = str(tmp_path / "link" / "lib")
-    workspace = find_clone(directory, httpx.URL(SERVER))
+    checkout = find_clone(directory, httpx.URL(SERVER))
     spellings = ["tax.py", "../README", f"{clone}/README"]
-    paths = [workspace.path_of(Touch("read", path, directory)) for path in spellings]
-    assert (workspace.repo, paths) == ("/project/pay", ["lib/tax.py", "README", "README"])
+    paths = [checkout.path_of(Touch("read", path, directory)) for path in spellings]
+    assert (checkout.repo, paths) == ("/project/pay", ["lib/tax.py", "README", "README"])
 
 
 def test_a_git_hooks_environment_does_not_adopt_other_directories(clone, tmp_path, monkeypatch):

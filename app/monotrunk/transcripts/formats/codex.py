@@ -8,8 +8,8 @@ from pathlib import Path
 
 import orjson
 
-from monotrunk.client.lines import Record
-from monotrunk.client.reader import (
+from monotrunk.transcripts.lines import Record
+from monotrunk.transcripts.reader import (
     Identity,
     Reader,
     Reading,

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import ClassVar, Literal, TypeVar
 
-from monotrunk.client.lines import Record
+from monotrunk.transcripts.lines import Record
 from monotrunk_models.capture import EventKind, FileOpKind
 
 Role = Literal["prompt", "reply", "tool", "failure", "note"]

@@ -1,0 +1,1 @@
+"""What the agents write, and how to read it. Pure, so that both client and server can use it."""
