@@ -7,13 +7,13 @@ from contextlib import suppress
 from cachetools import TTLCache
 from prometheus_client import Gauge
 
-from monotrunk.errors import Unavailable
 from monotrunk.git.bitmaps import BitmapBuilder
 from monotrunk.git.compaction import ObjectsLost, compact
 from monotrunk.git.disk import try_lock
 from monotrunk.git.pack_log import MONOREPO_ID, START, PackVanished, Position, RepositoryRemoved
 from monotrunk.git.process import GitFailed
 from monotrunk.git.store import GitStore
+from monotrunk.storage.chores import repeat
 
 log = logging.getLogger(__name__)
 
@@ -41,17 +41,16 @@ class Housekeeping:
         self._resting: TTLCache[int, None] = TTLCache(1024, _REST_SECONDS)
 
     async def run(self) -> None:
-        while True:
-            await asyncio.sleep(_PAUSE_SECONDS)
-            self._git.close_files()
-            try:
-                await self._git.drop_removed()
-                # One worker does the node's share.
-                with try_lock(self._resources.cache_root / "locks" / "housekeeping") as is_mine:
-                    if is_mine:
-                        await self._tidy_node()
-            except Unavailable as error:
-                log.warning("housekeeping hit an outage", extra={"cause": str(error)})
+        await asyncio.sleep(_PAUSE_SECONDS)
+        await repeat("housekeeping", self._tidy, _PAUSE_SECONDS)
+
+    async def _tidy(self) -> None:
+        self._git.close_files()
+        await self._git.drop_removed()
+        # One worker does the node's share.
+        with try_lock(self._resources.cache_root / "locks" / "housekeeping") as is_mine:
+            if is_mine:
+                await self._tidy_node()
 
     async def _tidy_node(self) -> None:
         # First, so that a log that cannot be compacted does not also pile up garbage.

@@ -1,8 +1,6 @@
 """The composition root: configuration, then resources, then features, then the router."""
 
-import asyncio
-import logging
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 
@@ -15,13 +13,12 @@ from monotrunk.monorepo.handlers import api as monorepo_api
 from monotrunk.monorepo.service import open_monorepo
 from monotrunk.monorepo.startup import prepare
 from monotrunk.server import health, swagger_ui
+from monotrunk.storage.chores import in_background
 from monotrunk.storage.migrations import migrate
 from monotrunk.storage.resources import open_resources
 from monotrunk.web.budget import BodyBudget
 from monotrunk.web.contract import load_contract
 from monotrunk.web.router import Router
-
-log = logging.getLogger(__name__)
 
 
 def deployment_traits(config: Config) -> frozenset[str]:
@@ -61,23 +58,3 @@ async def open_app(config: Config) -> AsyncIterator[Router]:
         budget = BodyBudget(config.base_dir, config.agent_capture.max_batch_bytes)
         identifier = partial(identify, Keyring(config))
         yield Router(contract, apis, identifier, config.server.body_timeout_seconds, budget)
-
-
-@asynccontextmanager
-async def in_background(work: Callable[[], Awaitable[None]]) -> AsyncIterator[None]:
-    """Runs `work` until the block ends, starting it again if it fails."""
-
-    async def persist() -> None:
-        while True:
-            try:
-                return await work()
-            except Exception:
-                log.exception("background work failed; starting it again")
-            await asyncio.sleep(1)
-
-    task = asyncio.create_task(persist())
-    try:
-        yield
-    finally:
-        task.cancel()
-        await asyncio.wait([task])

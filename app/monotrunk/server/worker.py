@@ -11,10 +11,11 @@ import uvicorn
 import uvloop
 
 from monotrunk.config import Config
-from monotrunk.server.app import in_background, open_app
+from monotrunk.server.app import open_app
 from monotrunk.server.connections import KEEP_ALIVE_SECONDS, Connections, affordable_connections
 from monotrunk.server.logs import log_loop_error
 from monotrunk.server.signals import on_stop_signal
+from monotrunk.storage.chores import in_background
 
 
 class Worker:
