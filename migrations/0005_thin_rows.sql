@@ -6,3 +6,5 @@ ALTER TABLE git_log_entry ADD COLUMN wide_trees bytea;
 
 -- True of an object that was replaced, and false of an upload that may yet be kept.
 ALTER TABLE storage_garbage ADD COLUMN is_retired boolean NOT NULL DEFAULT FALSE;
+
+CREATE INDEX storage_garbage_retired ON storage_garbage (object_key COLLATE "C") WHERE is_retired;

@@ -2,4 +2,7 @@
 -- Parameters: $1 key prefix.
 -- Locks: those garbage rows.
 UPDATE storage_garbage SET due_at = now()
-WHERE is_retired AND due_at > now() AND starts_with(object_key, $1);
+WHERE
+    is_retired AND due_at > now()
+    -- A range, which an index can serve for any prefix. Keys are ASCII.
+    AND object_key COLLATE "C" BETWEEN $1::text AND $1::text || '~';

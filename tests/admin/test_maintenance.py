@@ -11,7 +11,10 @@ def test_compact_leaves_one_pack_for_each_repository(filled, git):
     before = advertised(server, git)
     server.admin("compact")
     keys = [key for (key,) in server.sql("SELECT object_key FROM git_log_entry")]
-    assert (len(keys), sorted(keys)) == (2, stored_packs(server))
+    replaced = [
+        key for (key,) in server.sql("SELECT object_key FROM storage_garbage WHERE is_retired")
+    ]
+    assert (len(keys), sorted(keys + replaced)) == (2, stored_packs(server))
     assert advertised(server, git) == before
     assert (git.clone(server.git_url("/project/app"), "app").path / "noise").read_bytes() == NOISE
 

@@ -46,7 +46,11 @@ def test_libgit2_creates_clones_and_pushes(trunk, git, path):
 @pytest.mark.skipif(not shutil.which("jgit"), reason="JGit is not installed")
 def test_jgit_clones_and_pushes_with_an_option(trunk, git, place):
     def jgit(where, *arguments):
-        options = {"_JAVA_OPTIONS": f"-XX:TieredStopAtLevel=1 -Duser.home={git.path}"}
+        options = {
+            "_JAVA_OPTIONS": f"-XX:TieredStopAtLevel=1 -Duser.home={git.path}",
+            # Debian's launcher leaves out a library that it needs.
+            "JGIT_CLASSPATH": "/usr/share/java/org.eclipse.jgit.lfs.jar",
+        }
         finished = subprocess.run(
             ["jgit", *arguments],
             cwd=where.path,

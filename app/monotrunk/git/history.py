@@ -54,8 +54,8 @@ async def last_change(workspace: Workspace, tip: str, path: str) -> str | None:
     return output.decode().strip() or None
 
 
-async def directory_history(workspace: Workspace, tip: str, directory: str) -> list[Commit]:
-    """A history of its own for a directory, oldest first.
+async def directory_history(workspace: Workspace, tip: str, directory: str) -> dict[str, Commit]:
+    """A history of its own for a directory, oldest first, by the commit that each is a copy of.
 
     It has one commit for each first-parent commit of `tip` that changed the directory and left
     it in place.
@@ -68,9 +68,10 @@ async def directory_history(workspace: Workspace, tip: str, directory: str) -> l
         for commit, tree in zip(changes, trees, strict=True)
         if tree and tree.kind == TREE
     }
-    history: list[Commit] = []
+    history: dict[str, Commit] = {}
+    parent = None
     async for source in workspace.read_objects(list(tree_at)):
         description = Commit.read(source.oid, source.data).description
-        parent = history[-1].oid if history else None
-        history.append(Commit.build(tree_at[source.oid], parent, description))
+        history[source.oid] = Commit.build(tree_at[source.oid], parent, description)
+        parent = history[source.oid].oid
     return history

@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Mapping
 from monotrunk.git.objects import TREE
 from monotrunk.git.pack_log import MONOREPO_ID, START, PackVanished, RepositoryRemoved, Span, joined
 from monotrunk.git.process import GitFailed, Priority
+from monotrunk.git.refs import list_all
 from monotrunk.git.repository import Repository
 from monotrunk.git.workspace import Workspace, directory_in
 from monotrunk.monorepo import paths
@@ -21,7 +22,7 @@ async def find_faults(monorepo: Monorepo) -> AsyncIterator[str]:
     """One sentence for each fault. Safe while the server runs."""
     refs: dict[int, dict[tuple[str, str], str]] = defaultdict(dict)
     # Refs come first: the log only grows, so whatever is listed later holds their objects.
-    for repo_id, scope, name, oid in await monorepo.database.fetch("git/ref_list_all"):
+    for repo_id, scope, name, oid in await list_all(monorepo.database):
         refs[repo_id].update({(scope, name): oid} if name else {})
     for repo_id, own in refs.items():
         label = "the monorepo" if repo_id == MONOREPO_ID else f"ImportRepo {repo_id}"

@@ -14,8 +14,9 @@ from monotrunk.monorepo.layout import Layout
 from monotrunk.monorepo.review import change_lists
 from monotrunk.monorepo.review.change_lists import ChangeList, Origin
 from monotrunk.monorepo.service import Monorepo
-from monotrunk.monorepo.trunk import tips, trees
-from monotrunk.monorepo.trunk.writer import AuditRow, WriteBatch
+from monotrunk.monorepo.trunk import landing, tips
+from monotrunk.monorepo.trunk.landing import Cause
+from monotrunk.monorepo.trunk.writer import WriteBatch
 from monotrunk.web.errors import ApiError
 from monotrunk_models.monorepo import WriteMode
 
@@ -62,11 +63,11 @@ class Draft(ABC):
 class _TrunkDraft(Draft):
     layout: Layout
     caller: Caller
-    landing: str = paths.ROOT
+    scope: str = paths.ROOT
 
     async def work_in(self, directory: str, written: str, *, makes_directory: bool = False) -> None:
-        self.landing, _ = (await tips.at_and_above(self.batch, directory)).popitem()
-        if self.landing != paths.ROOT:
+        self.scope, _ = (await tips.at_and_above(self.batch, directory)).popitem()
+        if self.scope != paths.ROOT:
             return
         if not self.layout.is_under_a_root(written):
             raise self.layout.not_allowed(written)
@@ -75,7 +76,7 @@ class _TrunkDraft(Draft):
         raise path_uninitialized(written if makes_directory else paths.split(written)[0])
 
     async def commit(self, change: Change) -> Landed:
-        batch, landing = self.batch, self.landing
+        batch, scope, cause = self.batch, self.scope, Cause("api", self.caller.name)
         root, description, changed, removed = change
         followers: set[str] = set()
         for directory in changed:
@@ -83,11 +84,10 @@ class _TrunkDraft(Draft):
         if removed:
             followers.update(await batch.refs([removed.path], tips.MAIN))
             followers.update(await tips.changed_below(batch, removed.path, [removed.tree, None]))
-        tree = (await trees.descend(batch, root, landing)).trees[-1]
-        commit = await tips.extend(batch, landing, tree.oid, description)
-        await tips.follow(batch, followers - {landing}, root, (landing, commit), description)
-        batch.audit.append(AuditRow("api", self.caller.name, landing, commit))
-        return Landed(commit, landing, None)
+        commit = await landing.land_root(
+            batch, cause, scope, root, description, followers - {scope}
+        )
+        return Landed(commit, scope, None)
 
 
 @dataclass

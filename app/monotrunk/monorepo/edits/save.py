@@ -13,7 +13,8 @@ from monotrunk.monorepo.errors import conflict, not_found
 from monotrunk.monorepo.handlers.envelope import read_json, success, without_nul
 from monotrunk.monorepo.service import ImportRepo, Monorepo
 from monotrunk.monorepo.trunk import trees
-from monotrunk.monorepo.trunk.writer import AuditRow, WriteBatch
+from monotrunk.monorepo.trunk.landing import Cause, RefMove, land_in_import
+from monotrunk.monorepo.trunk.writer import WriteBatch
 from monotrunk.web.request import ApiRequest
 from monotrunk_models.monorepo import SaveFileRequest, SaveFileResult
 
@@ -56,8 +57,8 @@ async def _save_in_import(
         inside = paths.relative(path, imported.path)
         root, blob = await _replace(batch, await batch.tree_of(parent), inside, body)
         commit = batch.add_commit(root.oid, parent, _describe(body))
-        batch.set_ref(paths.ROOT, branch, commit)
-        batch.audit.append(AuditRow("api", caller.name, imported.path, commit))
+        move = RefMove(branch, parent, commit)
+        land_in_import(batch, Cause("api", caller.name), imported.path, move)
         return {"commit_id": commit, "new_oid": blob, "path": body["path"], "cl_link": None}
 
     with imported.while_live():

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from monotrunk.git.batch import Batch
+from monotrunk.git import registry
 from monotrunk.git.incoming import Incoming, quarantine
 from monotrunk.git.names import enclosing_refs
 from monotrunk.git.objects import TAG, Description
@@ -18,9 +18,11 @@ from monotrunk.monorepo.errors import conflict, import_removed, quoted
 from monotrunk.monorepo.service import ImportRepo, Monorepo
 from monotrunk.monorepo.tags import records as tag_records
 from monotrunk.monorepo.tags.records import REF_PREFIX, TagRecord
-from monotrunk.monorepo.transport.pushes import BRANCH_PREFIX, Push
-from monotrunk.monorepo.trunk import tips, trees
-from monotrunk.monorepo.trunk.writer import AuditRow, WriteBatch
+from monotrunk.monorepo.transport.pushes import Push
+from monotrunk.monorepo.trunk import landing, tips, trees
+from monotrunk.monorepo.trunk.landing import Cause, RefMove
+from monotrunk.monorepo.trunk.tips import BRANCH_PREFIX
+from monotrunk.monorepo.trunk.writer import WriteBatch
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ async def _update(monorepo: Monorepo, push: Push, repository: Repository) -> Non
     async def apply(batch: WriteBatch) -> dict[str, str]:
         snapshot = await repository.snapshot(paths.ROOT, batch.transaction)
         refusals = _judge(push, snapshot.ids)
-        await _store(batch, batch.audit, checked, refusals, snapshot.ids, snapshot.default_branch)
+        await _store(batch, checked, refusals, snapshot.ids, snapshot.default_branch)
         return refusals
 
     async with repository.workspace() as workspace, quarantine(repository, workspace) as incoming:
@@ -69,11 +71,12 @@ async def _register(monorepo: Monorepo, push: Push) -> bool:
         transaction = batch.transaction
         if await transaction.fetch_one("monorepo/import_find_deepest", [path]):
             return False
-        await _mount(batch, path)
-        await transaction.execute("git/repository_create", repository.id)
+        await _mount(batch, path, push.caller.name)
+        await registry.create(transaction, repository.id)
         await transaction.execute("monorepo/import_create", repository.id, path)
-        own = Batch(repository, transaction, START, {})
-        await _store(own, batch.audit, checked, {}, {}, tips.MAIN)
+        own = WriteBatch(repository, transaction, START, {})
+        own.journal = batch.journal
+        await _store(own, checked, {}, {}, tips.MAIN)
         await own.append()
         return True
 
@@ -86,7 +89,7 @@ async def _register(monorepo: Monorepo, push: Push) -> bool:
             return await monorepo.write(apply)
 
 
-async def _mount(batch: Batch, path: str) -> None:
+async def _mount(batch: WriteBatch, path: str, actor: str) -> None:
     root = await tips.root_tree(batch)
     existing = await trees.descend(batch, root, path)
     if existing.is_complete or existing.is_blocked:
@@ -95,8 +98,9 @@ async def _mount(batch: Batch, path: str) -> None:
             "that is not this ImportRepo"
         )
     root = await trees.graft(batch, root, path, trees.new_directory(batch).oid)
-    # No other tip can see a mount point.
-    await tips.extend(batch, paths.ROOT, root.oid, Description.now(f"Mount ImportRepo {path}"))
+    cause = Cause("import_repo.mount", actor, is_audited=False)  # The push's own rows tell of it.
+    description = Description.now(f"Mount ImportRepo {path}")
+    await landing.land_root(batch, cause, paths.ROOT, root, description)  # No other tip sees it.
 
 
 async def _check(push: Push, incoming: Incoming) -> _Checked:
@@ -147,8 +151,7 @@ def _judge(push: Push, existing: Mapping[str, str]) -> dict[str, str]:
 
 
 async def _store(
-    batch: Batch,
-    audit: list[AuditRow],
+    batch: WriteBatch,
     checked: _Checked,
     refusals: Mapping[str, str],
     existing: Mapping[str, str],
@@ -163,16 +166,12 @@ async def _store(
     deleted = [ref.removeprefix(REF_PREFIX) for ref, _, new in tags if new is None]
     await tag_records.delete(batch, paths.ROOT, deleted)
     await tag_records.store(batch, paths.ROOT, [checked.tags[ref] for ref, _, new in tags if new])
-    for ref, _, new in accepted:
-        if not ref.startswith(REF_PREFIX):
-            batch.set_ref(paths.ROOT, ref, new)
-        if ref.startswith(BRANCH_PREFIX):
-            audit.append(AuditRow("push", push.caller.name, push.path, new))
+    for command in accepted:
+        land = landing.record if command.ref.startswith(REF_PREFIX) else landing.land_in_import
+        land(batch, Cause("push", push.caller.name), push.path, RefMove(*command))
     chosen = _choose_default(default_branch, existing, accepted)
     if chosen != default_branch:
-        await batch.transaction.execute(
-            "git/repository_set_default_branch", batch.repository.id, chosen
-        )
+        await registry.set_default_branch(batch.transaction, batch.repository.id, chosen)
 
 
 def _choose_default(current: str, existing: Mapping[str, str], accepted: Sequence[Command]) -> str:

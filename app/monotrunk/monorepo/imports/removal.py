@@ -11,6 +11,7 @@ from starlette.responses import Response
 
 from monotrunk.auth.handlers.identity import caller_of
 from monotrunk.errors import Unavailable
+from monotrunk.git import registry
 from monotrunk.git.objects import Description
 from monotrunk.git.pack_log import object_prefix
 from monotrunk.monorepo import paths
@@ -18,8 +19,10 @@ from monotrunk.monorepo.errors import conflict, import_path_invalid, not_found, 
 from monotrunk.monorepo.handlers.envelope import read_json, success
 from monotrunk.monorepo.layout import Layout
 from monotrunk.monorepo.service import Monorepo
-from monotrunk.monorepo.trunk import tips, trees
-from monotrunk.monorepo.trunk.writer import AuditRow, WriteBatch, record_audit
+from monotrunk.monorepo.trunk import landing, tips, trees
+from monotrunk.monorepo.trunk.journal import AuditRow, Journal
+from monotrunk.monorepo.trunk.landing import Cause
+from monotrunk.monorepo.trunk.writer import WriteBatch
 from monotrunk.storage import collector
 from monotrunk.web.errors import ApiError
 from monotrunk.web.request import ApiRequest
@@ -105,17 +108,16 @@ async def _detach(layout: Layout, path: str, requester: str, batch: WriteBatch) 
             f"IMPORT_REPO_HAS_CHILDREN: {quoted(path)} contains other ImportRepos; "
             "remove them first"
         )
-    commit = await _unmount(batch, layout, path)
+    commit = await _unmount(batch, layout, path, requester)
     repo_id = live["repo_id"]
-    await transaction.execute("git/repository_mark_removed", repo_id)
-    await transaction.execute("git/ref_delete_all", repo_id)
+    await registry.mark_removed(transaction, repo_id)
     await transaction.execute("monorepo/tag_delete_all", repo_id)
     cleanup_id = await transaction.fetch_value("monorepo/import_detach", repo_id, requester)
-    batch.audit.append(AuditRow(_AUDIT_KIND, requester, path, commit, "detached"))
+    batch.journal.audit.append(AuditRow(_AUDIT_KIND, requester, path, commit, "detached"))
     return _Cleanup(cleanup_id, repo_id)
 
 
-async def _unmount(batch: WriteBatch, layout: Layout, path: str) -> str:
+async def _unmount(batch: WriteBatch, layout: Layout, path: str, requester: str) -> str:
     root, doomed = await tips.root_tree(batch), path
     while True:
         directory, name = paths.split(doomed)
@@ -125,7 +127,8 @@ async def _unmount(batch: WriteBatch, layout: Layout, path: str) -> str:
         doomed = directory  # It was made only to hold the mount point.
     root = trees.remove(batch, parent, name)
     description = Description.now(f"Remove ImportRepo {path}")
-    return await tips.extend(batch, paths.ROOT, root.oid, description)
+    cause = Cause(_AUDIT_KIND, requester, is_audited=False)  # Each phase has a row of its own.
+    return await landing.land_root(batch, cause, paths.ROOT, root, description)
 
 
 class _Sweeper:
@@ -166,15 +169,13 @@ class _Sweeper:
         async with self._database.transaction() as transaction:
             # Otherwise a second sweeper could find nothing while the first has yet to commit.
             await transaction.execute("monorepo/cleanup_lock", cleanup.id)
-            rows = await transaction.fetch(
-                "git/log_entry_delete_some", cleanup.repo_id, _ENTRIES_PER_STEP
-            )
-            await collector.discard(transaction, [key for (key,) in rows if key])
-        return bool(rows)
+            keys = await registry.delete_entries(transaction, cleanup.repo_id, _ENTRIES_PER_STEP)
+            await collector.discard(transaction, list(filter(None, keys)))
+        return bool(keys)
 
     async def _close(self, cleanup: _Cleanup) -> None:
         async with self._database.transaction() as transaction:
             if await transaction.fetch_value("monorepo/cleanup_mark_swept", cleanup.id):
-                await transaction.execute("git/repository_delete", cleanup.repo_id)
+                await registry.delete(transaction, cleanup.repo_id)
                 row = AuditRow(_AUDIT_KIND, self._requester, self._path, None, "swept")
-                await record_audit(transaction, [row])
+                await Journal([row]).store(transaction)

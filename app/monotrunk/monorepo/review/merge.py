@@ -16,9 +16,10 @@ from monotrunk.monorepo.review.change_lists import ChangeList
 from monotrunk.monorepo.service import Monorepo
 from monotrunk.monorepo.spelling import spelled_path
 from monotrunk.monorepo.transport.push_directory import check_creatable
-from monotrunk.monorepo.trunk import departures, tips, trees
+from monotrunk.monorepo.trunk import departures, landing, tips, trees
+from monotrunk.monorepo.trunk.landing import Cause
 from monotrunk.monorepo.trunk.tree_limits import Survey
-from monotrunk.monorepo.trunk.writer import AuditRow, WriteBatch
+from monotrunk.monorepo.trunk.writer import WriteBatch
 from monotrunk.web.errors import ApiError
 
 _MAX_MERGED_BYTES = 64 * 1024 * 1024
@@ -76,12 +77,8 @@ async def _merge(
     if tip:
         await _check_result(layout, batch, workspace, caller, change_list, tip, tree)
     description = await _describe(batch, change_list)
-    followers = await tips.followers_of(batch, path, [before, tree])
-    commit = await tips.extend(batch, path, tree, description)
-    root = await trees.graft(batch, root, path, tree)
-    await tips.follow(batch, followers, root, (path, commit), description)
+    await landing.land_tree(batch, Cause("merge", caller.name), path, tree, description)
     await change_lists.set_status(batch, change_list, "Merged")
-    batch.audit.append(AuditRow("merge", caller.name, path, commit))
     return True
 
 

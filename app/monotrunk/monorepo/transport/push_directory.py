@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 
 from monotrunk.auth.caller import Caller
 from monotrunk.git import history
@@ -19,16 +20,13 @@ from monotrunk.monorepo.review.change_lists import Origin
 from monotrunk.monorepo.service import Monorepo
 from monotrunk.monorepo.tags import records as tag_records
 from monotrunk.monorepo.transport.push_limits import check_history
-from monotrunk.monorepo.transport.pushes import BRANCH_PREFIX, Push
-from monotrunk.monorepo.trunk import departures, tips, trees
-from monotrunk.monorepo.trunk.writer import AuditRow, WriteBatch
+from monotrunk.monorepo.transport.pushes import Push
+from monotrunk.monorepo.trunk import departures, landing, tips, trees
+from monotrunk.monorepo.trunk.landing import Cause, Step
+from monotrunk.monorepo.trunk.writer import WriteBatch
 from monotrunk.web.errors import ApiError
 
-_Step = tuple[Commit, Description]
-
-# Following commit by commit holds the writer for too long past either of these: commits times
-# following tips, and the size of the trees that it goes through.
-_MAX_FOLLOWING_COMMITS = 2000
+# Following commit by commit holds the writer for too long past this size of the trees on the way.
 _MAX_FOLLOWING_BYTES = 8 * 1024 * 1024
 
 
@@ -81,7 +79,7 @@ def _forbidden(command: Command, path: str, is_trunk: bool) -> str | None:
         return f"trunk push rejects ref '{ref}'; the only public branch is {tips.MAIN}"
     if path == paths.ROOT:
         return "pushes to / are not accepted; clone and push a directory below it"
-    if not ref.startswith(BRANCH_PREFIX) or command.new is None:
+    if not ref.startswith(tips.BRANCH_PREFIX) or command.new is None:
         return "push a commit to a branch name to open a change list; close one through the API"
     return None
 
@@ -106,8 +104,8 @@ async def _land(
     is_plain = line is not None and all(len(commit.parents) == 1 for commit in line)
     count = len(line or ()) if is_plain else await history.count_commits(workspace, old, head.oid)
     summary = Description.now(f"Land {count} commits at {path}")
-    at_once = [(head, replace(head.description.in_utf8(), message=summary.message))]
-    one_by_one = at_once if line is None else [(each, each.description) for each in line]
+    at_once = [Step(head, replace(head.description.in_utf8(), message=summary.message))]
+    one_by_one = at_once if line is None else [Step(each, each.description) for each in line]
     await incoming.upload()
 
     async def apply(batch: WriteBatch) -> None:
@@ -119,16 +117,15 @@ async def _land(
             root = await tips.root_tree(batch)
             await check_creatable(monorepo.layout, batch, root, path, push.caller)
         batch.add_incoming(incoming)
+        land = partial(landing.land_commits, batch, Cause("push", push.caller.name), path, head.oid)
         if len(one_by_one) <= 1:
-            await _lead_followers(batch, path, one_by_one)
+            await land(one_by_one)
         else:
             try:
                 with batch.all_or_nothing(), batch.tree_budget(_MAX_FOLLOWING_BYTES):
-                    await _lead_followers(batch, path, one_by_one)
+                    await land(one_by_one)
             except TooCostly:
-                await _lead_followers(batch, path, at_once)
-        await tips.move(batch, path, head.oid)
-        batch.audit.append(AuditRow("push", push.caller.name, path, head.oid))
+                await land(at_once)
 
     try:
         await monorepo.write(apply, alone=bool(incoming.stored))
@@ -143,25 +140,13 @@ async def _refuse_stale_clone(
 ) -> str | None:
     """Refuses the history of a directory that is gone. Returns the tombstone that it went by."""
     repository = monorepo.repository
-    tombstone = await departures.tombstone_at(monorepo.database, push.path)
+    tombstone = await tips.committed_tombstone(monorepo.database, push.path)
     if tombstone and departures.RESTORE_OPTION not in push.request.options:
         await repository.catch_up()
         for head in heads:
             if await history.merge_base(incoming.workspace, tombstone, head.oid):
                 raise await departures.stale_clone(repository, push.path)
     return tombstone
-
-
-async def _lead_followers(batch: WriteBatch, path: str, steps: list[_Step]) -> None:
-    """Takes the other tips through these states of the directory at `path`."""
-    root = await tips.root_tree(batch)
-    before = await trees.directory_id(batch, root, path)
-    followers = await tips.followers_of(batch, path, [before, *(each.tree for each, _ in steps)])
-    if len(steps) > 1 and len(steps) * len(followers) > _MAX_FOLLOWING_COMMITS:
-        raise TooCostly
-    for commit, description in steps:
-        root = await trees.graft(batch, root, path, commit.tree)
-        await tips.follow(batch, followers, root, (path, commit.oid), description)
 
 
 async def _propose(

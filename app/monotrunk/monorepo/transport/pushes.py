@@ -14,9 +14,8 @@ from monotrunk.git.objects import COMMIT
 from monotrunk.git.process import GitFailed
 from monotrunk.git.protocol import Command, PushRequest
 from monotrunk.git.workspace import ObjectInfo
+from monotrunk.monorepo.trunk.tips import BRANCH_PREFIX
 from monotrunk.web.errors import ApiError
-
-BRANCH_PREFIX = "refs/heads/"
 
 _MAX_REF_BYTES = 1024
 _UNDECODED = re.compile("[\udc80-\udcff]")

@@ -3,7 +3,6 @@
 from collections import deque
 
 from monotrunk.git import history
-from monotrunk.git.pack_log import MONOREPO_ID
 from monotrunk.git.repository import ObjectReader, Repository
 from monotrunk.git.tree import EMPTY_TREE, Tree
 from monotrunk.git.workspace import Workspace
@@ -11,19 +10,11 @@ from monotrunk.monorepo import paths
 from monotrunk.monorepo.errors import conflict, quoted
 from monotrunk.monorepo.spelling import spelled_name
 from monotrunk.monorepo.trunk import tips, trees
-from monotrunk.storage.database import Database
 from monotrunk.web.errors import ApiError
 
 RESTORE_OPTION = "restore"
 
 _MAX_SEARCHED_DIRECTORIES = 1000
-
-
-async def tombstone_at(database: Database, path: str) -> str | None:
-    commit: str | None = await database.fetch_value(
-        "git/ref_resolve", MONOREPO_ID, path, tips.TOMBSTONE
-    )
-    return commit
 
 
 async def stale_clone(repository: Repository, path: str) -> ApiError:

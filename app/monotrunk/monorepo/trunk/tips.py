@@ -7,14 +7,18 @@ tip descends from what it was before. A tip whose directory has gone is kept as 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 
+from monotrunk.git import refs
 from monotrunk.git.batch import Batch
 from monotrunk.git.objects import EMPTY_TREE_ID, Description
 from monotrunk.git.pack_log import MONOREPO_ID
 from monotrunk.git.tree import Tree
 from monotrunk.monorepo import paths
 from monotrunk.monorepo.trunk import trees
+from monotrunk.monorepo.trunk.journal import ScopedCommit
+from monotrunk.monorepo.trunk.writer import WriteBatch
 from monotrunk.storage.database import Database
 
+BRANCH_PREFIX = "refs/heads/"
 MAIN = "refs/heads/main"
 TOMBSTONE = "tombstone"
 
@@ -22,8 +26,16 @@ _MAX_COPIED_MESSAGE_BYTES = 4 * 1024 * 1024
 
 
 async def committed(database: Database, path: str) -> str | None:
-    commit: str | None = await database.fetch_value("git/ref_resolve", MONOREPO_ID, path, MAIN)
-    return commit
+    return await refs.resolve(database, MONOREPO_ID, path, MAIN)
+
+
+async def committed_tombstone(database: Database, path: str) -> str | None:
+    return await refs.resolve(database, MONOREPO_ID, path, TOMBSTONE)
+
+
+async def committed_at_and_above(database: Database, path: str) -> dict[str, str]:
+    """From the root down."""
+    return await refs.find(database, MONOREPO_ID, paths.lineage(path), MAIN)
 
 
 async def committed_root(database: Database) -> str:
@@ -68,29 +80,33 @@ async def changed_below(batch: Batch, path: str, versions: Sequence[str | None])
 
 
 async def follow(
-    batch: Batch,
+    batch: WriteBatch,
     followers: Collection[str],
     root: Tree,
-    source: tuple[str, str],
+    source: ScopedCommit,
     description: Description,
 ) -> None:
-    """Brings tips in line with `root`, after the commit at `source` (a path and an id)."""
+    """Brings tips in line with `root`, each by a copy of the commit at `source`."""
     if len(followers) * len(description.message) > _MAX_COPIED_MESSAGE_BYTES:
         description = description.without_body()
-    description = description.with_trailer("Mono-Source: {}@{}".format(*source))
+    description = description.with_trailer(f"Mono-Source: {source.scope}@{source.oid}")
     for path in followers:
         tip, tree = await batch.ref(path, MAIN), await trees.directory_id(batch, root, path)
         if tree and not (tip and (await batch.commit(tip)).tree == tree):
-            await extend(batch, path, tree, description)
+            copy = await extend(batch, path, tree, description)
+            batch.journal.add_copy(ScopedCommit(copy, path), source)
         elif tip and not tree:
             batch.set_ref(path, MAIN, None)
             batch.set_ref(path, TOMBSTONE, tip)
 
 
+async def last(batch: Batch, path: str) -> str | None:
+    """What the path's next commit builds on: its tip, or else its tombstone."""
+    return await batch.ref(path, MAIN) or await batch.ref(path, TOMBSTONE)
+
+
 async def extend(batch: Batch, path: str, tree: str, description: Description) -> str:
-    """Makes one commit on the path's tip, or else on its tombstone, if it has either."""
-    parent = await batch.ref(path, MAIN) or await batch.ref(path, TOMBSTONE)
-    commit = batch.add_commit(tree, parent, description)
+    commit = batch.add_commit(tree, await last(batch, path), description)
     await move(batch, path, commit)
     return commit
 

@@ -7,10 +7,11 @@ that writes. Nobody is answered until the batch has committed.
 
 import asyncio
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from prometheus_client import Gauge, Histogram
 
@@ -18,6 +19,7 @@ from monotrunk.errors import Unavailable
 from monotrunk.git.batch import Batch, RefKey, lock_repository
 from monotrunk.git.pack_log import MONOREPO_ID, Position, RepositoryRemoved
 from monotrunk.git.repository import Repository
+from monotrunk.monorepo.trunk.journal import Journal
 from monotrunk.storage.database import Connection, Database
 from monotrunk.web.errors import ApiError
 
@@ -36,24 +38,15 @@ _REMEMBERED_REFS = 100_000
 _QUEUE_SECONDS = 30
 
 
-class AuditRow(NamedTuple):
-    kind: str
-    requester: str
-    path: str
-    commit_id: str | None
-    phase: str | None = None
-
-
-async def record_audit(transaction: Connection, rows: list[AuditRow]) -> None:
-    if rows:
-        await transaction.execute("monorepo/audit_append", *zip(*rows, strict=True))
-
-
 class WriteBatch(Batch):
     @cached_property
-    def audit(self) -> list[AuditRow]:
-        """A write adds its row last, when it can no longer refuse."""
-        return []
+    def journal(self) -> Journal:
+        return Journal()
+
+    @contextmanager
+    def all_or_nothing(self) -> Iterator[None]:
+        with super().all_or_nothing(), self.journal.all_or_nothing():
+            yield
 
 
 @dataclass(eq=False)
@@ -147,7 +140,7 @@ class _Writer:
                 write.error = error
                 raise _Poisoned from error
         await batch.append()
-        await record_audit(transaction, batch.audit)
+        await batch.journal.store(transaction)
         return batch
 
 

@@ -1,0 +1,83 @@
+"""What a batch records beside its objects and refs, in the same transaction."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import orjson
+
+from monotrunk.storage.database import Connection, Database
+
+
+class AuditRow(NamedTuple):
+    kind: str
+    requester: str
+    path: str
+    commit_id: str | None
+    phase: str | None = None
+
+
+class Landing(NamedTuple):
+    kind: str
+    actor: str
+    repo_id: int
+    path: str
+    ref: str
+    old: str | None
+    new: str | None
+    followers: Mapping[str, tuple[str | None, str | None]]  # Other tips that moved, from and to.
+
+
+class ScopedCommit(NamedTuple):
+    """A commit, and the directory in whose clones it has this id."""
+
+    oid: str
+    scope: str
+
+
+@dataclass
+class Journal:
+    audit: list[AuditRow] = field(default_factory=list)
+    landings: list[Landing] = field(default_factory=list)
+    originals: dict[ScopedCommit, ScopedCommit] = field(default_factory=dict)  # By copy.
+
+    def add_copy(self, copy: ScopedCommit, original: ScopedCommit) -> None:
+        if copy.oid != original.oid:
+            self.originals.setdefault(copy, self.originals.get(original, original))
+
+    @contextmanager
+    def all_or_nothing(self) -> Iterator[None]:
+        audit, landings, copies = len(self.audit), len(self.landings), len(self.originals)
+        try:
+            yield
+        except Exception:
+            del self.audit[audit:], self.landings[landings:]
+            while len(self.originals) > copies:
+                self.originals.popitem()
+            raise
+
+    async def store(self, transaction: Connection) -> None:
+        """The last thing before the commit, since writers to all repositories take turns here."""
+        if not (self.audit or self.landings or self.originals):
+            return
+        copies = [(*copy, *original) for copy, original in self.originals.items()]
+        landings = [(*each[:-1], orjson.dumps(each.followers).decode()) for each in self.landings]
+        await transaction.execute(
+            "monorepo/journal_append",
+            *_columns(self.audit, len(AuditRow._fields)),
+            *_columns(copies, 2 * len(ScopedCommit._fields)),
+            *_columns(landings, len(Landing._fields)),
+        )
+
+
+async def originals_of(
+    queries: Database | Connection, oids: Sequence[str]
+) -> dict[str, ScopedCommit]:
+    """For those of the commits that are copies."""
+    rows = await queries.fetch("monorepo/commit_copy_find", oids) if oids else []
+    return {oid: ScopedCommit(original, scope) for oid, original, scope in rows}
+
+
+def _columns(rows: Sequence[tuple[Any, ...]], width: int) -> list[tuple[Any, ...]]:
+    return list(zip(*rows, strict=True)) or [()] * width

@@ -1,0 +1,40 @@
+-- Records what a batch did: its audit rows, its copies of commits, and its landings.
+-- Parameters: arrays. Of audit rows: $1 kinds, $2 requesters, $3 paths, $4 commit ids, $5 phases.
+--   Of copies: $6 ids, $7 scopes, $8 their originals' ids, $9 and scopes.
+--   Of landings: $10 kinds, $11 actors, $12 repository ids, $13 paths, $14 refs, $15 old ids,
+--   $16 new ids, $17 followers.
+-- Locks: the order of landings, which is always the last lock that a transaction takes.
+WITH audited AS (
+    INSERT INTO monorepo_audit (kind, requester, path, commit_id, phase)
+    SELECT * FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::text[])
+),
+
+copied AS (
+    INSERT INTO monorepo_commit_copy (oid, scope, original_oid, original_scope)
+    SELECT * FROM unnest($6::text[], $7::text[], $8::text[], $9::text[])
+    ON CONFLICT (oid) DO NOTHING
+),
+
+turn AS MATERIALIZED (
+    SELECT pg_advisory_xact_lock(hashtextextended('monotrunk landings', 0)) AS taken
+    WHERE cardinality($10::text[]) > 0
+)
+
+INSERT INTO monorepo_landing (kind, actor, repo_id, path, ref, old_oid, new_oid, followers)
+SELECT
+    landed.kind,
+    landed.actor,
+    landed.repo_id,
+    landed.path,
+    landed.ref,
+    landed.old_oid,
+    landed.new_oid,
+    landed.followers::jsonb AS followers
+FROM turn
+CROSS JOIN
+    unnest(
+        $10, $11::text[], $12::bigint[], $13::text[], $14::text[], $15::text[], $16::text[],
+        $17::text[]
+    )
+    WITH ORDINALITY AS landed (kind, actor, repo_id, path, ref, old_oid, new_oid, followers, n)
+ORDER BY landed.n;
