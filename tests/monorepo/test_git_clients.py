@@ -48,8 +48,8 @@ def test_jgit_clones_and_pushes_with_an_option(trunk, git, place):
     def jgit(where, *arguments):
         options = {
             "_JAVA_OPTIONS": f"-XX:TieredStopAtLevel=1 -Duser.home={git.path}",
-            # Debian's launcher leaves out a library that it needs.
-            "JGIT_CLASSPATH": "/usr/share/java/org.eclipse.jgit.lfs.jar",
+            # Debian's launcher leaves out libraries that it needs.
+            "JGIT_CLASSPATH": "/usr/share/java/*",
         }
         finished = subprocess.run(
             ["jgit", *arguments],
