@@ -21,7 +21,7 @@ from monotrunk_models.backup import BackupManifest, BackupObject
 FORMAT: Final = 1
 
 
-class Damaged(UserError):
+class DamagedBackup(UserError):
     def __init__(self, file: Path) -> None:
         super().__init__(f"The backup is damaged: {file} is not as it was written; use another.")
 
@@ -67,12 +67,12 @@ class Archive:
             raise UserError("The backup is in a format that this release lacks; upgrade monotrunk.")
         is_unchanged = self.checksum_file.read_bytes() == _checksum_line(text)
         if not (is_unchanged and _validator("BackupManifest").is_valid(document)):
-            raise Damaged(self.manifest_file)
+            raise DamagedBackup(self.manifest_file)
         manifest: BackupManifest = document
         expected = {self.table_file(table["name"]): table["sha256"] for table in manifest["tables"]}
         for file, sha256 in (expected | {self.index_file: manifest["objects_sha256"]}).items():
             if sha256_of(file) != sha256:
-                raise Damaged(file)
+                raise DamagedBackup(file)
         return manifest
 
     def objects(self) -> Iterator[BackupObject]:
@@ -80,7 +80,7 @@ class Archive:
             for line in lines:
                 entry = _parse(self.index_file, line)
                 if not _validator("BackupObject").is_valid(entry):
-                    raise Damaged(self.index_file)
+                    raise DamagedBackup(self.index_file)
                 yield entry
 
 
@@ -115,9 +115,9 @@ def _parse(file: Path, text: bytes) -> Any:
     try:
         document = orjson.loads(text)
     except orjson.JSONDecodeError:
-        raise Damaged(file) from None
+        raise DamagedBackup(file) from None
     if not isinstance(document, dict):
-        raise Damaged(file)
+        raise DamagedBackup(file)
     return document
 
 

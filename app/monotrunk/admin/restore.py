@@ -7,7 +7,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from io import BufferedIOBase, BytesIO
 
-from monotrunk.admin.archive import Archive, Damaged
+from monotrunk.admin.archive import Archive, DamagedBackup
 from monotrunk.admin.inventory import Advance, for_each
 from monotrunk.capture.blobs.hashing import Measured
 from monotrunk.compression import zstd
@@ -87,7 +87,7 @@ async def _verified(
         async for chunk in content:
             yield chunk
     if content.digest != entry["digest"]:
-        raise Damaged(path)
+        raise DamagedBackup(path)
 
 
 async def _load_tables(

@@ -45,13 +45,13 @@ def affordable_connections(wanted: int) -> int:
 class Connections:
     def __init__(self, most: int, patience: float) -> None:
         self.patience = patience
-        self.open: set[Connection] = set()
+        self.open: set[ClientConnection] = set()
         self._most = most
         self._buffer = memoryview(bytearray(_MOST_READ_BYTES))
 
-    def accept(self, **options: Any) -> "Connection":
+    def accept(self, **options: Any) -> "ClientConnection":
         """What uvicorn calls in place of its protocol's class."""
-        return Connection(self, BoundedHttp(**options))
+        return ClientConnection(self, BoundedHttp(**options))
 
     async def watch(self) -> None:
         """One clock for all, so that a request sets no timer.
@@ -67,7 +67,7 @@ class Connections:
     def read_buffer(self) -> memoryview:
         return self._buffer[: max(_ALL_READS_BYTES // (len(self.open) or 1), _LEAST_READ_BYTES)]
 
-    def admit(self, newcomer: "Connection") -> None:
+    def admit(self, newcomer: "ClientConnection") -> None:
         """When all places are taken, the client that has dawdled longest gives up its own."""
         has_place = len(self.open) < self._most
         if not has_place and (idlest := max(self.open, key=lambda each: each.waited)).waited:
@@ -80,7 +80,7 @@ class Connections:
                 newcomer.drop()
 
 
-class Connection(asyncio.BufferedProtocol):
+class ClientConnection(asyncio.BufferedProtocol):
     def __init__(self, connections: Connections, http: BoundedHttp) -> None:
         self.http = http
         self.waited = 0.0  # Seconds for which the next move has been the client's.
