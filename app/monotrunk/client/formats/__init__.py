@@ -3,6 +3,8 @@
 from monotrunk.transcripts import formats
 from monotrunk.transcripts.reader import Identity, Reader
 
+OPENING_LINES = formats.OPENING_LINES  # The first release offered it here.
+
 
 def readers() -> list[type[Reader]]:
     return formats.readers(__name__)
