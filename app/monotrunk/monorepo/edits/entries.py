@@ -3,23 +3,18 @@
 import posixpath
 from contextlib import suppress
 
-from starlette.responses import Response
-
 from monotrunk.auth.caller import Caller
-from monotrunk.auth.handlers.identity import caller_of
 from monotrunk.git.objects import Description
 from monotrunk.git.tree import FILE_MODE, Entry
 from monotrunk.monorepo import paths
 from monotrunk.monorepo.edits.drafts import Change, Draft, Removed, submit_edit
 from monotrunk.monorepo.errors import bad_request, conflict, not_found
-from monotrunk.monorepo.handlers.envelope import read_json, success
 from monotrunk.monorepo.service import Monorepo
 from monotrunk.monorepo.spelling import unescaped
 from monotrunk.monorepo.trunk import tips, trees
 from monotrunk.monorepo.trunk.tree_limits import Survey
 from monotrunk.monorepo.trunk.trees import Descent
 from monotrunk.web.errors import ApiError
-from monotrunk.web.request import ApiRequest
 from monotrunk_models.monorepo import (
     CreateEntryRequest,
     CreateEntryResult,
@@ -30,10 +25,11 @@ from monotrunk_models.monorepo import (
 )
 
 
-async def create_entry(monorepo: Monorepo, request: ApiRequest) -> Response:
-    body: CreateEntryRequest = await read_json(request)
+async def create_entry(
+    monorepo: Monorepo, caller: Caller, body: CreateEntryRequest
+) -> CreateEntryResult:
     sent, name, is_directory = body["path"] or paths.ROOT, body["name"], body["is_directory"]
-    caller = await _admit(monorepo, request, "create", sent)
+    editor = await _admit(monorepo, caller, "create", sent)
     path = paths.new_entry_path(sent, name, is_directory=is_directory)
     monorepo.layout.guard_written(path, is_file=not is_directory)
     content, author = body.get("content"), body.get("author_username")
@@ -58,14 +54,15 @@ async def create_entry(monorepo: Monorepo, request: ApiRequest) -> Response:
         commit, _, link = await draft.commit(Change(root, description, [parent.deepest]))
         return {"commit_id": commit, "new_oid": entry.oid, "path": path, "cl_link": link}
 
-    return success(await submit_edit(monorepo, caller, edit, author, body.get("mode")))
+    return await submit_edit(monorepo, editor, edit, author, body.get("mode"))
 
 
-async def delete_entry(monorepo: Monorepo, request: ApiRequest) -> Response:
-    body: DeleteEntryRequest = await read_json(request)
+async def delete_entry(
+    monorepo: Monorepo, caller: Caller, body: DeleteEntryRequest
+) -> DeleteEntryResult:
     sent, name = body["path"] or paths.ROOT, body["name"]
     is_directory, author = body.get("is_directory", True), body.get("author_username")
-    caller = await _admit(monorepo, request, "delete", sent)
+    editor = await _admit(monorepo, caller, "delete", sent)
     path = paths.entry_path(sent, name)
     monorepo.layout.guard_removed(path)
 
@@ -80,14 +77,13 @@ async def delete_entry(monorepo: Monorepo, request: ApiRequest) -> Response:
         commit, _, link = await draft.commit(Change(root, description, [parent.path], removed))
         return {"commit_id": commit, "path": path, "cl_link": link}
 
-    return success(await submit_edit(monorepo, caller, edit, author))
+    return await submit_edit(monorepo, editor, edit, author)
 
 
-async def move_entry(monorepo: Monorepo, request: ApiRequest) -> Response:
-    body: MoveEntryRequest = await read_json(request)
+async def move_entry(monorepo: Monorepo, caller: Caller, body: MoveEntryRequest) -> MoveEntryResult:
     from_name, to_name = body["from_name"], body["to_name"]
     is_directory, author = body.get("is_directory", True), body.get("author_username")
-    caller = await _admit(monorepo, request, "move", body["from_path"], body["to_path"])
+    editor = await _admit(monorepo, caller, "move", body["from_path"], body["to_path"])
     source = paths.entry_path(body["from_path"], from_name)
     target = paths.new_entry_path(body["to_path"], to_name, is_directory=is_directory)
     from_path, to_path = paths.split(source)[0], paths.split(target)[0]
@@ -134,7 +130,7 @@ async def move_entry(monorepo: Monorepo, request: ApiRequest) -> Response:
         )
         return {"commit_id": commit, "from_path": source, "to_path": target, "cl_link": link}
 
-    return success(await submit_edit(monorepo, caller, edit, author))
+    return await submit_edit(monorepo, editor, edit, author)
 
 
 def _reaches_further(target: str, source: str) -> bool:
@@ -153,14 +149,14 @@ async def _tree_that_fits(monorepo: Monorepo, source: str, target: str) -> str |
     return None
 
 
-async def _admit(monorepo: Monorepo, request: ApiRequest, verb: str, *parents: str) -> Caller:
+async def _admit(monorepo: Monorepo, caller: Caller, verb: str, *parents: str) -> Caller:
     """Authorizes the parents, and refuses an edit that the first one routes to an ImportRepo."""
-    caller = monorepo.access.editor(caller_of(request))
-    caller.require(*parents)
+    editor = monorepo.access.editor(caller)
+    editor.require(*parents)
     if await monorepo.import_serving(parents[0]):
-        monorepo.access.writer(caller_of(request)).require(*parents)
+        monorepo.access.writer(caller).require(*parents)
         raise conflict(f"import dir does not support {verb} entry")
-    return caller
+    return editor
 
 
 def _require_directory(parent: Descent, if_missing: str, if_blocked: str) -> None:

@@ -1,22 +1,16 @@
 """`mkdir -p` that any number of callers may race."""
 
-from starlette.responses import Response
-
-from monotrunk.auth.handlers.identity import caller_of
+from monotrunk.auth.caller import Caller
 from monotrunk.git.objects import Description
 from monotrunk.monorepo import paths
 from monotrunk.monorepo.edits.drafts import Change, Draft, submit_edit
 from monotrunk.monorepo.errors import path_conflict
-from monotrunk.monorepo.handlers.envelope import read_json, success
 from monotrunk.monorepo.service import Monorepo
 from monotrunk.monorepo.trunk import trees
-from monotrunk.web.request import ApiRequest
-from monotrunk_models.monorepo import ProvisionPathRequest, ProvisionPathResult
+from monotrunk_models.monorepo import ProvisionPathResult
 
 
-async def provision_path(monorepo: Monorepo, request: ApiRequest) -> Response:
-    body: ProvisionPathRequest = await read_json(request)
-    path = body["path"]
+async def provision_path(monorepo: Monorepo, caller: Caller, path: str) -> ProvisionPathResult:
     paths.refuse(
         path,
         paths.character_fault(path)
@@ -24,8 +18,8 @@ async def provision_path(monorepo: Monorepo, request: ApiRequest) -> Response:
         or paths.reserved_fault(path)
         or paths.spelling_fault(path),
     )
-    caller = monorepo.access.writer(caller_of(request))
-    caller.require(path)
+    writer = monorepo.access.writer(caller)
+    writer.require(path)
     monorepo.layout.check_new_directory(path)
 
     async def edit(draft: Draft) -> ProvisionPathResult:
@@ -35,7 +29,7 @@ async def provision_path(monorepo: Monorepo, request: ApiRequest) -> Response:
             raise path_conflict(path, existing.stopped_at)
         if existing.is_complete:
             return {"path": path, "created": False, "commit_id": None}
-        caller.require(existing.stopped_at)
+        writer.require(existing.stopped_at)
         await draft.work_in(existing.deepest, path, makes_directory=True)
         root = await trees.graft(batch, draft.root, path, trees.new_directory(batch).oid)
         landed = await draft.commit(
@@ -43,4 +37,4 @@ async def provision_path(monorepo: Monorepo, request: ApiRequest) -> Response:
         )
         return {"path": path, "created": True, "commit_id": landed.commit_id}
 
-    return success(await submit_edit(monorepo, caller, edit))
+    return await submit_edit(monorepo, writer, edit)

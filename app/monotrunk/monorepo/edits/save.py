@@ -1,38 +1,33 @@
 """Replacing a file's content, in the monorepo or in an ImportRepo."""
 
-from starlette.responses import Response
-
 from monotrunk.auth.caller import Caller
-from monotrunk.auth.handlers.identity import caller_of
 from monotrunk.git.batch import Batch
 from monotrunk.git.objects import Description
 from monotrunk.git.tree import Entry, Tree
 from monotrunk.monorepo import paths
 from monotrunk.monorepo.edits.drafts import Change, Draft, submit_edit
 from monotrunk.monorepo.errors import conflict, not_found
-from monotrunk.monorepo.handlers.envelope import read_json, success, without_nul
+from monotrunk.monorepo.inputs import without_nul
 from monotrunk.monorepo.service import ImportRepo, Monorepo
 from monotrunk.monorepo.trunk import trees
 from monotrunk.monorepo.trunk.landing import Cause, RefMove, land_in_import
 from monotrunk.monorepo.trunk.writer import WriteBatch
-from monotrunk.web.request import ApiRequest
 from monotrunk_models.monorepo import SaveFileRequest, SaveFileResult
 
 
-async def save_file(monorepo: Monorepo, request: ApiRequest) -> Response:
-    body: SaveFileRequest = await read_json(request)
+async def save_file(monorepo: Monorepo, caller: Caller, body: SaveFileRequest) -> SaveFileResult:
     sent = body["path"]
-    caller = monorepo.access.editor(caller_of(request))
-    caller.require(sent)
+    editor = monorepo.access.editor(caller)
+    editor.require(sent)
     imported = await monorepo.import_serving(sent)
     if imported:
-        caller = monorepo.access.writer(caller_of(request))
-        caller.require(sent)
+        editor = monorepo.access.writer(caller)
+        editor.require(sent)
     sent_parent, _, name = sent.rpartition("/")
     path = paths.entry_path(sent_parent, name)
     without_nul("commit_message", body["commit_message"])
     if imported:
-        return success(await _save_in_import(monorepo, imported, caller, path, body))
+        return await _save_in_import(monorepo, imported, editor, path, body)
     monorepo.layout.guard_written(path)
 
     async def edit(draft: Draft) -> SaveFileResult:
@@ -43,7 +38,7 @@ async def save_file(monorepo: Monorepo, request: ApiRequest) -> Response:
         return {"commit_id": commit, "new_oid": blob, "path": landing, "cl_link": link}
 
     author = body.get("author_username")
-    return success(await submit_edit(monorepo, caller, edit, author, body.get("mode")))
+    return await submit_edit(monorepo, editor, edit, author, body.get("mode"))
 
 
 async def _save_in_import(

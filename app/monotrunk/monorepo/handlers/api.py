@@ -6,35 +6,30 @@ from starlette.responses import Response
 
 from monotrunk.git.pack_log import RepositoryRemoved
 from monotrunk.git.protocol import ProtocolError
-from monotrunk.monorepo.edits import entries, provision, save
 from monotrunk.monorepo.errors import bad_request, not_found
-from monotrunk.monorepo.handlers import smart_http
-from monotrunk.monorepo.handlers.envelope import render_error
-from monotrunk.monorepo.history import reads
-from monotrunk.monorepo.imports import removal
-from monotrunk.monorepo.review import operations as review
+from monotrunk.monorepo.handlers import edits, imports, reads, review, smart_http, tags
+from monotrunk.monorepo.handlers.envelope import render_error, success
 from monotrunk.monorepo.service import Monorepo
-from monotrunk.monorepo.tags import operations as tags
 from monotrunk.web.request import ApiRequest
 from monotrunk.web.router import Api, Handler, Route
 
 MonorepoHandler = Callable[[Monorepo, ApiRequest], Awaitable[Response]]
+JsonHandler = Callable[[Monorepo, ApiRequest], Awaitable[object]]
 
-_OPERATIONS: dict[str, MonorepoHandler] = {
+# Each returns the `data` of its operation's generated response type.
+JSON_OPERATIONS: dict[str, JsonHandler] = {
     "getTree": reads.get_tree,
     "getBlob": reads.get_blob,
-    "getRawBlob": reads.get_raw_blob,
-    "getRawTree": reads.get_raw_tree,
-    "createEntry": entries.create_entry,
-    "deleteEntry": entries.delete_entry,
-    "moveEntry": entries.move_entry,
-    "saveFile": save.save_file,
-    "provisionPath": provision.provision_path,
+    "createEntry": edits.create_entry,
+    "deleteEntry": edits.delete_entry,
+    "moveEntry": edits.move_entry,
+    "saveFile": edits.save_file,
+    "provisionPath": edits.provision_path,
     "createTag": tags.create_tag,
     "listTags": tags.list_tags,
     "getTag": tags.get_tag,
     "deleteTag": tags.delete_tag,
-    "removeImportRepo": removal.remove_import_repo,
+    "removeImportRepo": imports.remove_import_repo,
     "listChangeLists": review.list_change_lists,
     "getChangeList": review.get_change_list,
     "listChangedFiles": review.list_changed_files,
@@ -42,6 +37,11 @@ _OPERATIONS: dict[str, MonorepoHandler] = {
     "mergeChangeList": review.merge_change_list,
     "closeChangeList": review.close_change_list,
     "reopenChangeList": review.reopen_change_list,
+}
+
+_RAW_OPERATIONS: dict[str, MonorepoHandler] = {
+    "getRawBlob": reads.get_raw_blob,
+    "getRawTree": reads.get_raw_tree,
 }
 
 _GIT_ROUTES: list[tuple[str, str, str, MonorepoHandler]] = [
@@ -63,11 +63,19 @@ def build_api(monorepo: Monorepo) -> Api:
 
         return handle
 
+    enveloped = {name: _enveloped(handler) for name, handler in JSON_OPERATIONS.items()}
     return Api(
-        {name: bind(handler) for name, handler in _OPERATIONS.items()},
+        {name: bind(handler) for name, handler in (enveloped | _RAW_OPERATIONS).items()},
         render_error,
         [
             Route(name, method, template, bind(handler), smart_http.render_error)
             for name, method, template, handler in _GIT_ROUTES
         ],
     )
+
+
+def _enveloped(handler: JsonHandler) -> MonorepoHandler:
+    async def answer(monorepo: Monorepo, request: ApiRequest) -> Response:
+        return success(await handler(monorepo, request))
+
+    return answer

@@ -1,16 +1,19 @@
 """The monorepo API's wire format: how input is read, and how answers are wrapped."""
 
 import re
-from typing import Any
+from typing import Any, TypeVar, cast
+from urllib.parse import unquote_to_bytes
 
 import orjson
 from starlette.responses import Response
 
-from monotrunk.monorepo.errors import PlainRejection, bad_request
+from monotrunk.monorepo.errors import PlainRejection
 from monotrunk.web.errors import ApiError, BodyTooLarge, SchemaViolation
 from monotrunk.web.request import ApiRequest
 from monotrunk.web.responses import json_response
 from monotrunk.web.router import plain_error
+
+Body = TypeVar("Body")
 
 _MAX_BODY_BYTES = 2 * 1024 * 1024
 _JSON_TYPE = re.compile(r"application/(?:[^;\s]*\+)?json\s*(?:;|$)", re.IGNORECASE)
@@ -27,8 +30,8 @@ def render_error(error: ApiError) -> Response:
     return json_response({"req_result": False, "data": None, "err_message": message}, error.status)
 
 
-async def read_json(request: ApiRequest, *, optional: bool = False) -> Any:
-    """The body, known to fit the operation's schema. An optional one defaults to `{}`."""
+async def read_json(request: ApiRequest, shape: type[Body], *, optional: bool = False) -> Body:
+    """The body, known to fit the schema that `shape` was generated from. It may default to `{}`."""
     is_json = _JSON_TYPE.match(request.headers.get("content-type", ""))
     not_json = "Expected request with `Content-Type: application/json`"
     if not (is_json or optional):
@@ -36,7 +39,7 @@ async def read_json(request: ApiRequest, *, optional: bool = False) -> Any:
     try:
         raw = await request.read(_MAX_BODY_BYTES)
         if optional and not raw:
-            return {}
+            return shape()
         if not is_json:
             raise PlainRejection(415, not_json)
         body = orjson.loads(raw)
@@ -50,7 +53,7 @@ async def read_json(request: ApiRequest, *, optional: bool = False) -> Any:
         raise PlainRejection(
             422, f"Failed to deserialize the JSON body into the target type: {error.message}"
         ) from None
-    return body
+    return cast(Body, body)
 
 
 def read_query(request: ApiRequest) -> dict[str, Any]:
@@ -60,14 +63,7 @@ def read_query(request: ApiRequest) -> dict[str, Any]:
         raise PlainRejection(400, f"Failed to deserialize query string: {error.message}") from None
 
 
-def without_nul(field: str, text: str) -> str:
-    """Neither PostgreSQL nor a Git header can hold NUL."""
-    if "\0" in text:
-        raise bad_request(f"{field} must not contain NUL")
-    return text
-
-
-def page_window(page: int, per_page: int) -> tuple[int, int]:
-    """Limit and offset, within what SQL takes."""
-    largest = 2**63 - 1
-    return min(int(per_page), largest), min(int(max(page - 1, 0) * per_page), largest)
+def unchecked_segment(request: ApiRequest, name: str) -> str:
+    """Keeps bytes that are not UTF-8, for the operation to refuse in its own order of checks."""
+    raw = unquote_to_bytes(request.raw_segments[name].encode("latin-1"))
+    return raw.decode(errors="surrogateescape")

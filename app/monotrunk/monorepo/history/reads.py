@@ -1,34 +1,35 @@
-"""Listing directories and reading files."""
+"""Listing directories and reading files.
 
+A path may be spelled loosely, and answers keep its spelling. An empty revision means the tip.
+"""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import NamedTuple
-from urllib.parse import quote
 
-import orjson
-from cachetools import LRUCache
-from starlette.responses import Response
-
-from monotrunk.auth.handlers.identity import caller_of
-from monotrunk.git.blobs import open_blob
+from monotrunk.auth.caller import Caller
+from monotrunk.git.blobs import Blob, open_blob
 from monotrunk.git.objects import is_object_id
 from monotrunk.git.repository import MissingObject, Repository
 from monotrunk.git.tree import Tree
 from monotrunk.monorepo import paths
 from monotrunk.monorepo.errors import bad_request, not_found
-from monotrunk.monorepo.handlers.envelope import read_query, success, without_nul
+from monotrunk.monorepo.inputs import well_encoded, without_nul
 from monotrunk.monorepo.service import Monorepo
 from monotrunk.monorepo.spelling import spelled_name
 from monotrunk.monorepo.trunk import tips, trees
-from monotrunk.web.request import ApiRequest
-from monotrunk.web.responses import Stream
 from monotrunk_models.monorepo import TreeItem
 
-_MAX_TEXT_BYTES = 16 * 1024 * 1024
-_OCTETS = "application/octet-stream"
 
-# Every listing repeats its ancestors' listings, and a tree's never changes.
-_rendered: LRUCache[tuple[str, str], bytes] = LRUCache(
-    16 * 1024 * 1024, lambda text: len(text) + 4096
-)
+class Directory(NamedTuple):
+    tree: Tree
+    ancestors: dict[str, Tree]  # By path.
+
+
+class File(NamedTuple):
+    oid: str
+    mount: str  # The ImportRepo that holds it, or the root.
+    blob: Blob
 
 
 class _View(NamedTuple):
@@ -40,8 +41,10 @@ class _View(NamedTuple):
     path: str  # What was asked for, from the tree's root.
 
 
-async def get_tree(monorepo: Monorepo, request: ApiRequest) -> Response:
-    spelled, view = await _open_view(monorepo, request, request.query.get("refs", ""))
+async def read_directory(
+    monorepo: Monorepo, caller: Caller, spelled: str, revision: str = ""
+) -> Directory:
+    view = await _open_view(monorepo, caller, spelled, revision)
     descent = await trees.descend(view.repository, view.root, view.path)
     if descent.directory is None:
         failed = paths.join(view.mount, descent.stopped_at[1:])
@@ -57,65 +60,62 @@ async def get_tree(monorepo: Monorepo, request: ApiRequest) -> Response:
         ancestors.update(zip(levels, above.trees, strict=False))
     if not spelled.startswith("/"):
         ancestors.pop(paths.ROOT, None)
-    file_tree = {
-        path: {"tree_items": _listing(tree, path), "total_count": len(tree)}
-        for path, tree in ancestors.items()
-    }
-    return success({"file_tree": file_tree, "tree_items": _listing(descent.directory, spelled)})
+    return Directory(descent.directory, ancestors)
 
 
-async def get_blob(monorepo: Monorepo, request: ApiRequest) -> Response:
-    _, view = await _open_view(monorepo, request, request.query.get("refs", ""))
+def items_of(tree: Tree, directory: str) -> list[TreeItem]:
+    prefix = directory if directory.endswith("/") or not directory else f"{directory}/"
+    return [_item(prefix, tree, *each) for each in tree.names()]
+
+
+@asynccontextmanager
+async def open_file(
+    monorepo: Monorepo, caller: Caller, spelled: str, revision: str = ""
+) -> AsyncIterator[File | None]:
+    """None if there is no file or symlink at the path."""
+    view = await _open_view(monorepo, caller, spelled, revision)
     entry = await trees.find(view.repository, view.root, view.path)
     if entry is None or entry.is_directory or entry.is_submodule:
-        return success(None)
+        yield None
+        return
     async with open_blob(view.repository, entry.oid) as blob:
         if blob is None:
             raise MissingObject(entry.oid)
-        is_small = blob.size <= _MAX_TEXT_BYTES
-        content = b"".join([each async for each in blob.chunks]) if is_small else None
-    selector = "" if view.mount == paths.ROOT else f"?path={quote(view.mount)}"
-    advice = f"download it from /api/v1/file/blob/{entry.oid}{selector}"
-    if content is None:
-        raise bad_request(f"the file is larger than 16 MiB; {advice}")
-    try:
-        return success(content.decode())
-    except UnicodeDecodeError:
-        raise bad_request(f"the file is not UTF-8 text; {advice}") from None
+        yield File(entry.oid, view.mount, blob)
 
 
-async def get_raw_blob(monorepo: Monorepo, request: ApiRequest) -> Response:
-    path = _requested_path(monorepo, request)
-    oid = request.segment("oid")
-    if not is_object_id(oid):
+@asynccontextmanager
+async def open_raw_blob(
+    monorepo: Monorepo, caller: Caller, spelled: str, oid: str
+) -> AsyncIterator[Blob]:
+    """A blob by its id, from the repository that serves the path."""
+    _admit(monorepo, caller, spelled)
+    if not is_object_id(well_encoded("oid", oid)):
         raise bad_request("oid must be 40 hexadecimal digits")
-    imported = await monorepo.import_serving(path)
+    imported = await monorepo.import_serving(spelled)
     repository = imported.repository if imported else monorepo.repository
     await repository.drop_lost_writes()
-    blob = await request.resources.enter_async_context(open_blob(repository, oid.lower()))
-    if blob is None:
-        raise not_found(f"blob not found: {oid}")
-    headers = {"content-length": str(blob.size), "x-content-type-options": "nosniff"}
-    return Stream(blob.chunks, _OCTETS, headers)
+    async with open_blob(repository, oid.lower()) as blob:
+        if blob is None:
+            raise not_found(f"blob not found: {oid}")
+        yield blob
 
 
-async def get_raw_tree(monorepo: Monorepo, request: ApiRequest) -> Response:
-    _, view = await _open_view(monorepo, request)
+async def read_raw_tree(monorepo: Monorepo, caller: Caller, spelled: str, oid: str = "") -> bytes:
+    """The directory as Git stores it. Empty if there is none, or if its id is not `oid`."""
+    view = await _open_view(monorepo, caller, spelled)
     tree = (await trees.descend(view.repository, view.root, view.path)).directory
-    expected = without_nul("oid", request.query.get("oid", "")).lower()
-    body = tree.stored.data if tree is not None and expected in ("", tree.oid) else b""
-    return Response(body, 200, {"content-disposition": 'inline; filename=""'}, _OCTETS)
+    expected = without_nul("oid", oid).lower()
+    return tree.stored.data if tree is not None and expected in ("", tree.oid) else b""
 
 
-def _requested_path(monorepo: Monorepo, request: ApiRequest) -> str:
-    path: str = read_query(request)["path"]
-    monorepo.access.reader(caller_of(request))
-    paths.refuse(path, paths.HAS_NUL if "\0" in path else paths.extent_fault(path))
-    return path
+def _admit(monorepo: Monorepo, caller: Caller, spelled: str) -> None:
+    monorepo.access.reader(caller)
+    paths.refuse(spelled, paths.HAS_NUL if "\0" in spelled else paths.extent_fault(spelled))
 
 
-async def _open_view(monorepo: Monorepo, request: ApiRequest, refs: str = "") -> tuple[str, _View]:
-    spelled = _requested_path(monorepo, request)
+async def _open_view(monorepo: Monorepo, caller: Caller, spelled: str, refs: str = "") -> _View:
+    _admit(monorepo, caller, spelled)
     refs = without_nul("refs", refs).strip(paths.WHITE_SPACE)
     imported = await monorepo.import_serving(spelled)
     mount = imported.path if imported else paths.ROOT
@@ -128,7 +128,7 @@ async def _open_view(monorepo: Monorepo, request: ApiRequest, refs: str = "") ->
     if commit is None:
         raise not_found(f"tree path not found: {mount}")
     inside = paths.relative(paths.from_root(spelled), mount)
-    return spelled, _View(repository, mount, await repository.tree_of(commit), inside)
+    return _View(repository, mount, await repository.tree_of(commit), inside)
 
 
 async def _resolve(repository: Repository, refs: str) -> str | None:
@@ -144,17 +144,6 @@ async def _resolve(repository: Repository, refs: str) -> str | None:
         if oid and await repository.has_commit(oid):
             return oid
     return None
-
-
-def _listing(tree: Tree, directory: str) -> orjson.Fragment:
-    """The tree's `TreeItem`s, with paths that keep the directory's spelling."""
-    text = _rendered.get((tree.oid, directory))
-    if text is None:
-        prefix = directory if directory.endswith("/") or not directory else f"{directory}/"
-        text = orjson.dumps([_item(prefix, tree, *each) for each in tree.names()])
-        if len(text) < _rendered.maxsize / 4:
-            _rendered[tree.oid, directory] = text
-    return orjson.Fragment(text)
 
 
 def _item(prefix: str, tree: Tree, raw_name: bytes, is_directory: bool) -> TreeItem:

@@ -3,20 +3,15 @@
 A ledger entry records the work, so that a crash or a spent budget only postpones it.
 """
 
-import logging
 from functools import partial
 from typing import NamedTuple
 
-from starlette.responses import Response
-
-from monotrunk.auth.handlers.identity import caller_of
-from monotrunk.errors import Unavailable
+from monotrunk.auth.caller import Caller
 from monotrunk.git import registry
 from monotrunk.git.objects import Description
 from monotrunk.git.pack_log import object_prefix
 from monotrunk.monorepo import paths
 from monotrunk.monorepo.errors import conflict, import_path_invalid, not_found, quoted
-from monotrunk.monorepo.handlers.envelope import read_json, success
 from monotrunk.monorepo.layout import Layout
 from monotrunk.monorepo.service import Monorepo
 from monotrunk.monorepo.trunk import landing, tips, trees
@@ -25,10 +20,7 @@ from monotrunk.monorepo.trunk.landing import Cause
 from monotrunk.monorepo.trunk.writer import WriteBatch
 from monotrunk.storage import collector
 from monotrunk.web.errors import ApiError
-from monotrunk.web.request import ApiRequest
-from monotrunk_models.monorepo import RemoveImportRepoRequest, RemoveImportRepoResult
-
-log = logging.getLogger(__name__)
+from monotrunk_models.monorepo import RemoveImportRepoResult
 
 _AUDIT_KIND = "import_repo.remove"
 _ENTRIES_PER_STEP = 100
@@ -40,19 +32,15 @@ class _Cleanup(NamedTuple):
     repo_id: int
 
 
-async def remove_import_repo(monorepo: Monorepo, request: ApiRequest) -> Response:
-    body: RemoveImportRepoRequest = await read_json(request)
-    path, cleanup_id = body["path"], body.get("cleanup_id")
+async def remove_import_repo(
+    monorepo: Monorepo, caller: Caller, path: str, cleanup_id: int | None = None
+) -> RemoveImportRepoResult:
     check_path(monorepo.layout, path)
-    caller = monorepo.access.writer(caller_of(request))
+    writer = monorepo.access.writer(caller)
     # Never without a token, and never a word about what is at the path.
-    if not (caller.has_token and caller.covers(path)):
+    if not (writer.has_token and writer.covers(path)):
         raise ApiError(403, "forbidden")
-    try:
-        return success(await remove(monorepo, path, caller.name, cleanup_id))
-    except Unavailable as error:
-        log.warning("a removal hit an outage", extra={"cause": str(error)})
-        raise ApiError(500, "the removal did not finish") from error
+    return await remove(monorepo, path, writer.name, cleanup_id)
 
 
 def check_path(layout: Layout, path: str) -> None:

@@ -1,73 +1,67 @@
-"""The change-list routes of the Review form."""
+"""Listing, reading, merging, closing and reopening the change lists of the Review form."""
 
-from starlette.responses import Response
-
-from monotrunk.auth.handlers.identity import caller_of
+from monotrunk.auth.caller import Caller
 from monotrunk.git import diff
 from monotrunk.git.diff import FileChange
 from monotrunk.git.process import Priority
 from monotrunk.git.workspace import Workspace
 from monotrunk.monorepo.errors import bad_request
-from monotrunk.monorepo.handlers.envelope import page_window, read_json, success, without_nul
+from monotrunk.monorepo.inputs import page_window, well_encoded, without_nul
 from monotrunk.monorepo.review import change_lists
 from monotrunk.monorepo.review.change_lists import ChangeList
 from monotrunk.monorepo.review.merge import merge
 from monotrunk.monorepo.service import Monorepo
 from monotrunk.monorepo.spelling import spelled_path
 from monotrunk.monorepo.trunk.writer import WriteBatch
-from monotrunk.web.request import ApiRequest
 from monotrunk_models.monorepo import (
     ChangedFile,
     ChangeListDetail,
+    ChangeListFilter,
     ChangeListStatus,
     ChangeListSummary,
     FileDiff,
-    GetChangeListDiffsRequest,
-    GetChangeListDiffsResult,
-    ListChangeListsRequest,
+    FileDiffPage,
     ListChangeListsResult,
-    MergeChangeListRequest,
 )
 
 _STATUSES = {"open": ["Open"], "closed": ["Closed", "Merged"], "all": ["Open", "Closed", "Merged"]}
 _MAX_PAGE_BYTES = 64 * 1024 * 1024
 
 
-async def list_change_lists(monorepo: Monorepo, request: ApiRequest) -> Response:
-    monorepo.access.reader(caller_of(request))
-    body: ListChangeListsRequest = await read_json(request)
-    wanted, pagination = body["additional"], body["pagination"]
+async def list_change_lists(
+    monorepo: Monorepo, caller: Caller, wanted: ChangeListFilter, page: int, per_page: int
+) -> ListChangeListsResult:
+    monorepo.access.reader(caller)
     rows = await monorepo.database.fetch(
         "monorepo/change_list_list",
         _STATUSES[wanted["status"]],
         without_nul("author", wanted.get("author") or "") or None,
         wanted["asc"],
-        *page_window(pagination["page"], pagination["per_page"]),
+        *page_window(page, per_page),
     )
     items = [_summary(ChangeList(*row[1:])) for row in rows if row["id"]]
-    return success(ListChangeListsResult(total=rows[0]["total"], items=items))
+    return {"total": rows[0]["total"], "items": items}
 
 
-async def get_change_list(monorepo: Monorepo, request: ApiRequest) -> Response:
-    monorepo.access.reader(caller_of(request))
-    found = await _load(monorepo, request)
-    return success(
-        ChangeListDetail(**_summary(found), path=found.path, base=found.base, head=found.head)
-    )
+async def get_change_list(monorepo: Monorepo, caller: Caller, link: str) -> ChangeListDetail:
+    monorepo.access.reader(caller)
+    found = await _load(monorepo, link)
+    return ChangeListDetail(**_summary(found), path=found.path, base=found.base, head=found.head)
 
 
-async def list_changed_files(monorepo: Monorepo, request: ApiRequest) -> Response:
-    monorepo.access.reader(caller_of(request))
-    found = await _load(monorepo, request)
+async def list_changed_files(monorepo: Monorepo, caller: Caller, link: str) -> list[ChangedFile]:
+    monorepo.access.reader(caller)
+    found = await _load(monorepo, link)
     async with monorepo.repository.workspace() as workspace:
-        return success([_changed_file(each) for each in await _changes(workspace, found)])
+        return [_changed_file(each) for each in await _changes(workspace, found)]
 
 
-async def get_change_list_diffs(monorepo: Monorepo, request: ApiRequest) -> Response:
-    monorepo.access.reader(caller_of(request))
-    body: GetChangeListDiffsRequest = await read_json(request)
-    found = await _load(monorepo, request)
-    limit, offset = page_window(body["pagination"]["page"], body["pagination"]["per_page"])
+async def list_diffs(
+    monorepo: Monorepo, caller: Caller, link: str, page: int, per_page: int
+) -> FileDiffPage:
+    monorepo.access.reader(caller)
+    found = await _load(monorepo, link)
+    limit, offset = page_window(page, per_page)
     items, size = [], 0
     async with monorepo.repository.workspace() as workspace:
         changes = await _changes(workspace, found)
@@ -78,44 +72,44 @@ async def get_change_list_diffs(monorepo: Monorepo, request: ApiRequest) -> Resp
             items.append(
                 FileDiff(path=spelled_path(change.path), data=patch.decode(errors="replace"))
             )
-    return success(GetChangeListDiffsResult(page={"total": len(changes), "items": items}))
+    return {"total": len(changes), "items": items}
 
 
-async def merge_change_list(monorepo: Monorepo, request: ApiRequest) -> Response:
-    monorepo.access.reader(caller_of(request))
-    body: MergeChangeListRequest = await read_json(request, optional=True)
-    caller = monorepo.access.writer(caller_of(request))
-    await merge(monorepo, caller, await _load(monorepo, request), body.get("expected_head"))
-    return success(None)
+async def merge_change_list(
+    monorepo: Monorepo, caller: Caller, link: str, expected_head: str | None = None
+) -> None:
+    monorepo.access.reader(caller)
+    writer = monorepo.access.writer(caller)
+    await merge(monorepo, writer, await _load(monorepo, link), expected_head)
 
 
-async def close_change_list(monorepo: Monorepo, request: ApiRequest) -> Response:
-    return await _change_status(monorepo, request, "Open", "Closed")
+async def close_change_list(monorepo: Monorepo, caller: Caller, link: str) -> None:
+    await _change_status(monorepo, caller, link, "Open", "Closed")
 
 
-async def reopen_change_list(monorepo: Monorepo, request: ApiRequest) -> Response:
-    return await _change_status(monorepo, request, "Closed", "Open")
+async def reopen_change_list(monorepo: Monorepo, caller: Caller, link: str) -> None:
+    await _change_status(monorepo, caller, link, "Closed", "Open")
 
 
 async def _change_status(
-    monorepo: Monorepo, request: ApiRequest, old: ChangeListStatus, new: ChangeListStatus
-) -> Response:
-    caller = monorepo.access.writer(caller_of(request))
-    link = (await _load(monorepo, request)).link
+    monorepo: Monorepo, caller: Caller, link: str, old: ChangeListStatus, new: ChangeListStatus
+) -> None:
+    writer = monorepo.access.writer(caller)
+    await _load(monorepo, link)  # An unknown link is refused without a turn in the queue.
 
     async def apply(batch: WriteBatch) -> None:
         current = await change_lists.load(batch.transaction, link)
         async with batch.repository.workspace(batch.head, Priority.WRITER) as workspace:
-            await current.require_coverage(workspace, caller)
+            await current.require_coverage(workspace, writer)
         current.require_status(old)
         await change_lists.set_status(batch, current, new)
 
     await monorepo.write(apply, alone=True)
-    return success(None)
 
 
-async def _load(monorepo: Monorepo, request: ApiRequest) -> ChangeList:
-    return await change_lists.load(monorepo.database, without_nul("link", request.segment("link")))
+async def _load(monorepo: Monorepo, link: str) -> ChangeList:
+    without_nul("link", well_encoded("link", link))
+    return await change_lists.load(monorepo.database, link)
 
 
 async def _changes(workspace: Workspace, found: ChangeList) -> list[FileChange]:

@@ -1,36 +1,26 @@
-"""The tag routes. A tag belongs to a monorepo path, or to a whole ImportRepo."""
+"""Creating, reading and deleting tags. Each belongs to a monorepo path, or to an ImportRepo."""
 
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractContextManager, nullcontext
 from datetime import UTC, datetime
 from typing import NamedTuple, TypeVar
 
-from starlette.responses import Response
-
 from monotrunk.auth.caller import Caller, not_covered
-from monotrunk.auth.handlers.identity import caller_of
 from monotrunk.git.batch import Batch
 from monotrunk.git.names import enclosing_refs
 from monotrunk.git.objects import Signature, build_tag, is_object_id
 from monotrunk.git.repository import MissingObject, Repository
 from monotrunk.monorepo import paths
 from monotrunk.monorepo.errors import bad_request, not_found
-from monotrunk.monorepo.handlers.envelope import (
-    page_window,
-    read_json,
-    read_query,
-    success,
-    without_nul,
-)
+from monotrunk.monorepo.inputs import page_window, well_encoded, without_nul
 from monotrunk.monorepo.service import ImportRepo, Monorepo
-from monotrunk.monorepo.tags import records as tag_records
+from monotrunk.monorepo.tags import records
 from monotrunk.monorepo.tags.names import tag_name_fault
 from monotrunk.monorepo.tags.records import TagRecord
 from monotrunk.monorepo.trunk import tips, trees
 from monotrunk.monorepo.trunk.writer import WriteBatch
 from monotrunk.web.errors import ApiError
-from monotrunk.web.request import ApiRequest
-from monotrunk_models.monorepo import CreateTagRequest, DeleteTagResult, ListTagsResult, Tag
+from monotrunk_models.monorepo import CreateTagRequest, ListTagsResult, Tag
 
 T = TypeVar("T")
 
@@ -43,9 +33,8 @@ class _Owner(NamedTuple):
     imported: ImportRepo | None
 
 
-async def create_tag(monorepo: Monorepo, request: ApiRequest) -> Response:
-    body: CreateTagRequest = await read_json(request)
-    caller, owner = await _admit_write(monorepo, request, body.get("path_context"))
+async def create_tag(monorepo: Monorepo, caller: Caller, body: CreateTagRequest) -> Tag:
+    editor, owner = await _admit_write(monorepo, caller, body.get("path_context"))
     if fault := tag_name_fault(body["name"]):
         raise bad_request(fault)
     for field in ("message", "tagger_name", "tagger_email", "target", "target_commit"):
@@ -53,7 +42,7 @@ async def create_tag(monorepo: Monorepo, request: ApiRequest) -> Response:
     monorepo.layout.guard_written(owner.scope)
     target = await _explicit_target(owner, body.get("target") or body.get("target_commit"))
     if not monorepo.is_trunk:
-        monorepo.access.ration(caller)
+        monorepo.access.ration(editor)
 
     async def apply(batch: WriteBatch) -> Tag | None:
         await _require_room(batch, owner.scope, body["name"])
@@ -62,43 +51,43 @@ async def create_tag(monorepo: Monorepo, request: ApiRequest) -> Response:
 
     while (tag := await _write(monorepo, owner, apply)) is None:
         await monorepo.materializer.ensure_tip(owner.scope)
-    return success(tag)
+    return tag
 
 
-async def list_tags(monorepo: Monorepo, request: ApiRequest) -> Response:
-    query = read_query(request)
-    path = paths.tag_path(query["path"])
-    monorepo.access.reader(caller_of(request))
-    if query["per_page"] == 0:
+async def list_tags(
+    monorepo: Monorepo, caller: Caller, path: str | None, page: int, per_page: int
+) -> ListTagsResult:
+    path = paths.tag_path(path)
+    monorepo.access.reader(caller)
+    if per_page == 0:
         raise bad_request("per_page must be >= 1")
     owner = await _find_owner(monorepo, path)
-    window = page_window(query["page"], query["per_page"])
+    window = page_window(page, per_page)
     rows = await monorepo.database.fetch(
         "monorepo/tag_list", owner.repository.id, owner.scope, *window
     )
     items = [TagRecord(*row[1:]).shown() for row in rows if row["name"]]
-    return success(ListTagsResult(total=rows[0]["total"], items=items))
+    return {"total": rows[0]["total"], "items": items}
 
 
-async def get_tag(monorepo: Monorepo, request: ApiRequest) -> Response:
-    path = paths.tag_path(read_query(request).get("path"))
-    monorepo.access.reader(caller_of(request))
-    name = without_nul("name", request.segment("name"))
+async def get_tag(monorepo: Monorepo, caller: Caller, path: str | None, name: str) -> Tag:
+    path = paths.tag_path(path)
+    monorepo.access.reader(caller)
+    without_nul("name", well_encoded("name", name))
     owner = await _find_owner(monorepo, path)
     row = await monorepo.database.fetch_one(
         "monorepo/tag_get", owner.repository.id, owner.scope, name
     )
     if row is None:
         raise not_found(f"Tag '{name}' not found")
-    return success(TagRecord(*row).shown())
+    return TagRecord(*row).shown()
 
 
-async def delete_tag(monorepo: Monorepo, request: ApiRequest) -> Response:
-    _, owner = await _admit_write(monorepo, request, read_query(request).get("path"))
-    name = without_nul("name", request.segment("name"))
-    if not await _write(monorepo, owner, lambda b: tag_records.delete(b, owner.scope, [name])):
+async def delete_tag(monorepo: Monorepo, caller: Caller, path: str | None, name: str) -> None:
+    _, owner = await _admit_write(monorepo, caller, path)
+    without_nul("name", well_encoded("name", name))
+    if not await _write(monorepo, owner, lambda b: records.delete(b, owner.scope, [name])):
         raise not_found("Tag not found")
-    return success(DeleteTagResult(deleted_tag=name, message=f"Tag '{name}' successfully deleted"))
 
 
 async def _find_owner(monorepo: Monorepo, path: str) -> _Owner:
@@ -108,17 +97,17 @@ async def _find_owner(monorepo: Monorepo, path: str) -> _Owner:
 
 
 async def _admit_write(
-    monorepo: Monorepo, request: ApiRequest, sent: str | None
+    monorepo: Monorepo, caller: Caller, sent: str | None
 ) -> tuple[Caller, _Owner]:
     path = paths.tag_path(sent)
-    caller = monorepo.access.editor(caller_of(request))
-    if not caller.covers(path):
+    editor = monorepo.access.editor(caller)
+    if not editor.covers(path):
         raise not_covered(sent if sent and sent.strip(paths.WHITE_SPACE) else paths.ROOT)
     owner = await _find_owner(monorepo, path)
     if owner.imported:
-        caller = monorepo.access.writer(caller_of(request))
-        caller.require(owner.imported.path)
-    return caller, owner
+        editor = monorepo.access.writer(caller)
+        editor.require(owner.imported.path)
+    return editor, owner
 
 
 async def _write(
@@ -179,11 +168,11 @@ async def _add(batch: Batch, scope: str, commit: str, body: CreateTagRequest) ->
         raise _unknown_target(commit) from None
     name, message = body["name"], body.get("message") or ""
     who = body.get("tagger_name"), body.get("tagger_email")
-    tagger, now = tag_records.tagger_text(*who), datetime.now(UTC)
+    tagger, now = records.tagger_text(*who), datetime.now(UTC)
     record = TagRecord(name, commit, commit, "commit", "", message, now)
     if message:
         signature = Signature(b"unknown", b"", int(now.timestamp())).naming(*who)
         tag_id = batch.add(build_tag(name, commit, signature, message))
         record = record._replace(tag_id=tag_id, tagger=tagger)
-    await tag_records.store(batch, scope, [record])
+    await records.store(batch, scope, [record])
     return record._replace(tagger=tagger).shown()
