@@ -9,6 +9,7 @@ import asyncio
 import time
 from pathlib import Path
 
+from monotrunk.git.invocation import Invocation, git
 from monotrunk.git.disk import make_directory, remove, sync_files
 from monotrunk.git.process import Priority
 from monotrunk.git.repository import Repository
@@ -54,7 +55,7 @@ class BitmapBuilder:
             workspace.set_refs({f"refs/{number}": oid for number, (oid,) in enumerate(rows)})
             largest = max(built.glob("*.pack"), key=lambda pack: pack.stat().st_size)
             await workspace.run(
-                "multi-pack-index", "write", "--bitmap", f"--preferred-pack={largest.name}"
+                git("multi-pack-index write", "--bitmap", f"--preferred-pack={largest.name}")
             )
             await asyncio.to_thread(sync_files, *built.iterdir())
             # A clone that was reading the old ones finds the same objects in the cache.

@@ -11,6 +11,7 @@ from contextlib import ExitStack
 from datetime import timedelta
 from pathlib import Path
 
+from monotrunk.git.invocation import Invocation, git
 from monotrunk.git.checksums import CHECKSUM_BYTES, Damaged, verified_chunks
 from monotrunk.git.pack_log import (
     START,
@@ -115,16 +116,16 @@ async def _replace(
 
 
 async def _repack(workspace: Workspace, sources: Sequence[Path], *, afresh: bool) -> Path:
-    name = await workspace.run(
+    repack = git(
         "pack-objects",
         "--quiet",
         "--stdin-packs",
         "--delta-base-offset",
         "--threads=1",
         *(["--no-reuse-object"] if afresh else []),
-        "compacted",
-        stdin="".join(f"{source.name}\n" for source in sources).encode(),
+        operands=["compacted"],
     )
+    name = await workspace.run(repack, "".join(f"{each.name}\n" for each in sources).encode())
     return workspace.path / f"compacted-{name.decode().strip()}.pack"
 
 

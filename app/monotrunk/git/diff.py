@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from monotrunk.git.invocation import Invocation, git
 from monotrunk.git.objects import ZERO_ID
 from monotrunk.git.tree import Entry
 from monotrunk.git.workspace import Workspace
@@ -28,7 +29,8 @@ async def changed_files(
     workspace: Workspace, old: str, new: str, *, find_renames: bool = False
 ) -> list[FileChange]:
     renames = "--find-renames" if find_renames else "--no-renames"
-    fields = iter((await workspace.run("diff-tree", "-r", "-z", renames, old, new)).split(b"\0"))
+    output = await workspace.run(git("diff-tree", "-r", "-z", renames, operands=[old, new]))
+    fields = iter(output.split(b"\0"))
     changes = []
     while summary := next(fields):
         old_mode, new_mode, old_id, new_id, status = summary[1:].decode().split()
@@ -42,14 +44,15 @@ async def changed_files(
 
 async def patch(workspace: Workspace, old: str, new: str, change: FileChange) -> bytes:
     """One file's `diff --git` text, cut short with a notice past a size limit."""
-    paths = map(os.fsdecode, {change.old_path, change.path})
+    paths = [os.fsdecode(each) for each in {change.old_path, change.path}]
     # A path also matches the files of a directory that took its place, or whose place it took.
     if change.old_path != change.path:
         only = ["--find-renames", "--diff-filter=R"]
     else:
         only = ["--diff-filter=" + ("D" if not change.new else "A" if not change.old else "MT")]
     text = bytearray()
-    async with workspace.spawn("diff-tree", "-p", *only, old, new, "--", *paths) as child:
+    compare = git("diff-tree", "-p", *only, operands=[old, new], paths=paths)
+    async with workspace.spawn(compare) as child:
         async for chunk in child.chunks():
             text += chunk
             if len(text) > _MAX_PATCH_BYTES:
@@ -62,7 +65,7 @@ async def patch(workspace: Workspace, old: str, new: str, change: FileChange) ->
 async def merge(workspace: Workspace, ours: str, theirs: str) -> str:
     """The tree of a three-way merge of two commits. Its new objects stay in the workspace."""
     options = ("--write-tree", "--allow-unrelated-histories", "--name-only", "-z")
-    status, output = await workspace.attempt("merge-tree", *options, ours, theirs)
+    status, output = await workspace.attempt(git("merge-tree", *options, operands=[ours, theirs]))
     tree, *report = output.split(b"\0")
     if status:
         # Git also names where it would set one side aside: the path, "~" and that side's commit.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from monotrunk.git.invocation import Invocation, git
 from monotrunk.git.objects import TREE, Commit
 from monotrunk.git.repository import ObjectReader
 from monotrunk.git.workspace import Workspace, directory_in
@@ -20,37 +21,39 @@ async def first_parent_line(
 
 
 async def is_ancestor(workspace: Workspace, old: str, new: str) -> bool:
-    status, _ = await workspace.attempt("merge-base", "--is-ancestor", old, new)
+    status, _ = await workspace.attempt(git("merge-base", "--is-ancestor", operands=[old, new]))
     return status == 0
 
 
 async def merge_base(workspace: Workspace, ours: str, theirs: str) -> str | None:
-    _, output = await workspace.attempt("merge-base", ours, theirs)
+    _, output = await workspace.attempt(git("merge-base", operands=[ours, theirs]))
     return output.decode().strip() or None
 
 
 async def count_commits(workspace: Workspace, old: str | None, new: str) -> int:
-    return int(await workspace.run("rev-list", "--count", new, *([f"^{old}"] if old else [])))
+    revisions = [new, f"^{old}"] if old else [new]
+    return int(await workspace.run(git("rev-list", "--count", operands=revisions)))
 
 
 async def commits_since(workspace: Workspace, old: str | None, heads: Iterable[str]) -> list[str]:
     """The commits that the heads reach and `old` does not."""
     revisions = "".join(f"{each}\n" for each in [*heads, *([f"^{old}"] if old else [])])
-    return (await workspace.run("rev-list", "--stdin", stdin=revisions.encode())).decode().split()
+    return (await workspace.run(git("rev-list", "--stdin"), revisions.encode())).decode().split()
 
 
 async def own_commits(workspace: Workspace) -> list[str]:
     """The commits that were written here and not borrowed."""
     arguments = ("--batch-check=%(objecttype) %(objectname)", "--batch-all-objects", "--unordered")
     alone = {"GIT_ALTERNATE_OBJECT_DIRECTORIES": ""}
-    async with workspace.spawn("cat-file", "--buffer", *arguments, environment=alone) as child:
+    async with workspace.spawn(git("cat-file", "--buffer", *arguments), environment=alone) as child:
         commits = [line[7:47].decode() async for line in child.stdout if line[:7] == b"commit "]
         await child.finish()
     return commits
 
 
 async def last_change(workspace: Workspace, tip: str, path: str) -> str | None:
-    output = await workspace.run("rev-list", "--first-parent", "--max-count=1", tip, "--", path)
+    walk = git("rev-list", "--first-parent", "--max-count=1", operands=[tip], paths=[path])
+    output = await workspace.run(walk)
     return output.decode().strip() or None
 
 
@@ -60,7 +63,8 @@ async def directory_history(workspace: Workspace, tip: str, directory: str) -> d
     It has one commit for each first-parent commit of `tip` that changed the directory and left
     it in place.
     """
-    listing = await workspace.run("rev-list", "--first-parent", "--reverse", tip, "--", directory)
+    walk = git("rev-list", "--first-parent", "--reverse", operands=[tip], paths=[directory])
+    listing = await workspace.run(walk)
     changes = listing.decode().split()
     trees = await workspace.describe([directory_in(commit, directory) for commit in changes])
     tree_at = {

@@ -13,23 +13,13 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import IO
 
+from monotrunk.git.invocation import Invocation, git
 from monotrunk.errors import Unavailable, UserError
 
 _STDERR_BYTES = 2048
 _READ_BYTES = 256 * 1024
 _DIED = 128
 _SLOT_SECONDS = 30
-_DEADLINE_SECONDS = 600
-# These work through whole packs or histories, or go at a client's pace.
-_LONG_COMMANDS = {
-    "index-pack",
-    "pack-objects",
-    "multi-pack-index",
-    "upload-pack",
-    "rev-list",
-    "cat-file",
-}
-_LONG_DEADLINE_SECONDS = 12 * 3600
 _DISK_FULL_SIGNS = ("No space left", "Out of diskspace", "quota exceeded")
 
 # What a child knows of the world: no locale, no home, and nobody's configuration.
@@ -64,6 +54,11 @@ class GitFailed(Exception):
         self.stderr = stderr
 
 
+class OutputTooLarge(Unavailable):
+    def __init__(self) -> None:
+        super().__init__("git had more to say than may be held in memory")
+
+
 class Child:
     def __init__(
         self,
@@ -80,6 +75,15 @@ class Child:
     async def chunks(self) -> AsyncIterator[bytes]:
         while chunk := await self.stdout.read(_READ_BYTES):
             yield chunk
+
+    async def read(self, max_bytes: int) -> bytes:
+        """All the output. Raises `OutputTooLarge`."""
+        chunks = []
+        async for chunk in self.chunks():
+            chunks.append(chunk)
+            if (max_bytes := max_bytes - len(chunk)) < 0:
+                raise OutputTooLarge
+        return b"".join(chunks)
 
     async def finish(self, accept: Sequence[int] = (0,)) -> int:
         """The exit status, once the output has been read."""
@@ -115,7 +119,7 @@ class Git:
     @asynccontextmanager
     async def spawn(
         self,
-        arguments: Sequence[str],
+        invocation: Invocation,
         directory: Path,
         environment: Mapping[str, str],
         stdin: bytes | IO[bytes],
@@ -142,7 +146,7 @@ class Git:
                 stack.callback(transport.close)
                 # Popen uses vfork. The event loop's own spawning copies this process's page tables.
                 process = subprocess.Popen(
-                    [self._program, *arguments],
+                    [self._program, *invocation.arguments],
                     cwd=directory,
                     env={"PATH": os.environ.get("PATH", os.defpath), **_ENVIRONMENT, **environment},
                     stdin=stdin,
@@ -151,10 +155,8 @@ class Git:
                     process_group=0,
                 )
             stack.push_async_callback(_end, process)
-            seconds = (
-                _LONG_DEADLINE_SECONDS if arguments[0] in _LONG_COMMANDS else _DEADLINE_SECONDS
-            )
-            stack.callback(asyncio.get_running_loop().call_later(seconds, _kill, process).cancel)
+            deadline = asyncio.get_running_loop().call_later(invocation.seconds, _kill, process)
+            stack.callback(deadline.cancel)
             if priority is Priority.BACKGROUND:
                 with suppress(ProcessLookupError):
                     os.setpriority(os.PRIO_PROCESS, process.pid, 10)

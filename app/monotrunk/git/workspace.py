@@ -19,6 +19,7 @@ from contextlib import AbstractAsyncContextManager, aclosing, suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
+from monotrunk.git.invocation import Invocation, git
 from monotrunk.git.checksums import PACK_SUFFIXES, Checksums, Damaged
 from monotrunk.git.fsck import RELAXED_CHECKS
 from monotrunk.git.objects import BLOB, TYPE_NUMBERS, GitObject
@@ -49,6 +50,8 @@ allowFilter = true
 allowAnySHA1InWant = true
 """
 
+# Of a command whose output is held whole. Larger ones are streamed.
+_MAX_OUTPUT_BYTES = 128 * 1024 * 1024
 _DIRECTORIES = ("objects", "refs")
 _ALTERNATES = "GIT_ALTERNATE_OBJECT_DIRECTORIES"
 
@@ -91,35 +94,35 @@ class Workspace:
 
     def spawn(
         self,
-        *arguments: str,
+        invocation: Invocation,
         stdin: bytes | IO[bytes] = b"",
         environment: Mapping[str, str] | None = None,
     ) -> AbstractAsyncContextManager[Child]:
         alternates = ":".join(map(_quoted, self._borrowed))
         variables = {"GIT_DIR": ".", _ALTERNATES: alternates, **(environment or {})}
         return self._git.spawn(
-            arguments, self.path, variables, stdin, self._priority, self._confirm
+            invocation, self.path, variables, stdin, self._priority, self._confirm
         )
 
     def stream(
         self,
-        *arguments: str,
+        invocation: Invocation,
         stdin: bytes | IO[bytes] = b"",
         environment: Mapping[str, str] | None = None,
     ) -> AbstractAsyncContextManager[AsyncIterator[bytes]]:
         """A command's output, for a client that may be slow. It ends in `GitFailed` if git does."""
-        output = self._output(arguments, stdin, environment)
+        output = self._output(invocation, stdin, environment)
         return spooled(output, self.path, self._git.is_wanted)
 
-    async def run(self, *arguments: str, stdin: bytes | IO[bytes] = b"") -> bytes:
-        return (await self.attempt(*arguments, stdin=stdin, accept=(0,)))[1]
+    async def run(self, invocation: Invocation, stdin: bytes | IO[bytes] = b"") -> bytes:
+        return (await self.attempt(invocation, stdin, accept=(0,)))[1]
 
     async def attempt(
-        self, *arguments: str, stdin: bytes | IO[bytes] = b"", accept: Sequence[int] = (0, 1)
+        self, invocation: Invocation, stdin: bytes | IO[bytes] = b"", accept: Sequence[int] = (0, 1)
     ) -> tuple[int, bytes]:
         """Status and output, for commands that say "no" with status 1."""
-        async with self.spawn(*arguments, stdin=stdin) as child:
-            output = await child.stdout.read()
+        async with self.spawn(invocation, stdin) as child:
+            output = await child.read(_MAX_OUTPUT_BYTES)
             return await child.finish(accept), output
 
     async def index_pack(
@@ -130,14 +133,14 @@ class Workspace:
         `strict` checks every object and every link. The log is closed under reachability, so a
         link to a borrowed object needs no further walk. Git checks each base against its id.
         """
-        arguments = ("index-pack", "--stdin", "--fix-thin", *([_STRICT] if strict else []))
+        index = git("index-pack", "--stdin", "--fix-thin", *([_STRICT] if strict else []))
         environment = {_ALTERNATES: _quoted(bases)} if bases else None
-        output = b"".join([each async for each in self._output(arguments, pack, environment)])
+        output = b"".join([each async for each in self._output(index, pack, environment)])
         name = output.split()[1].decode()
         return await self._note_pack(self.pack_directory / f"pack-{name}.pack", bytes.fromhex(name))
 
     async def index_in_place(self, pack: Path, checksum: bytes) -> Path:
-        await self.run("index-pack", str(pack))
+        await self.run(git("index-pack", operands=[str(pack)]))
         return await self._note_pack(pack, checksum)
 
     def link_pack(self, pack: Path) -> Path:
@@ -149,30 +152,34 @@ class Workspace:
 
     async def describe(self, names: Sequence[str]) -> list[ObjectInfo | None]:
         """Looks up names such as `<id>`, `<id>^{}` or a `directory_in`, reading no content."""
-        output = await self.run("cat-file", "--batch-check", "--buffer", stdin=_lines(names))
+        output = await self.run(git("cat-file", "--batch-check", "--buffer"), _lines(names))
         found = [_object_info(line) for line in output.split(b"\n")[:-1]]
         if not all(found):
             await self._confirm(Doubt.ABSENCE)
         return found
 
+    async def is_connected(self, oids: Iterable[str], known: Iterable[str] = ()) -> bool:
+        """Whether all that `oids` reach is here, given that all that `known` reach is."""
+        stdin = _lines([*oids, *(f"^{each}" for each in known)])
+        walk = git("rev-list", "--objects", "--quiet", "--stdin")
+        return not (await self.attempt(walk, stdin, accept=(0, 128)))[0]
+
     async def require_connected(self, oid: str, known: Iterable[str]) -> None:
         """For what git wrote here as loose objects, of which a missing one would leave no trace."""
-        stdin = _lines([oid, *(f"^{each}" for each in known)])
-        arguments = ("rev-list", "--objects", "--quiet", "--stdin")
-        if (await self.attempt(*arguments, stdin=stdin, accept=(0, 128)))[0]:
+        if not await self.is_connected([oid], known):
             raise Damaged
 
     async def read_objects(self, oids: Sequence[str]) -> AsyncIterator[GitObject]:
-        async with self.spawn("cat-file", "--batch", "--buffer", stdin=_lines(oids)) as child:
+        async with self.spawn(git("cat-file", "--batch", "--buffer"), _lines(oids)) as child:
             while info := _object_info(await child.stdout.readline()):
                 yield await self._read_object(child, info)
             await child.finish()
 
     async def own_objects(self, max_bytes: int) -> list[GitObject] | None:
         """What was written here and not borrowed, or None if that is more than `max_bytes`."""
-        arguments = ("cat-file", "--batch", "--buffer", "--batch-all-objects", "--unordered")
+        listing = git("cat-file", "--batch", "--buffer", "--batch-all-objects", "--unordered")
         objects = []
-        async with self.spawn(*arguments, environment={_ALTERNATES: ""}) as child:
+        async with self.spawn(listing, environment={_ALTERNATES: ""}) as child:
             while info := _object_info(await child.stdout.readline()):
                 max_bytes -= info.size
                 if max_bytes < 0:
@@ -186,7 +193,7 @@ class Workspace:
 
         async def verified() -> AsyncGenerator[bytes]:
             digest, held = hashlib.sha1(b"blob %d\0" % blob.size), b""
-            async with aclosing(self._output(("cat-file", "blob", blob.oid))) as chunks:
+            async with aclosing(self._output(git("cat-file", operands=["blob", blob.oid]))) as chunks:
                 async for chunk in chunks:
                     digest.update(chunk)
                     yield held
@@ -201,11 +208,11 @@ class Workspace:
 
     async def _output(
         self,
-        arguments: Sequence[str],
+        invocation: Invocation,
         stdin: bytes | IO[bytes] = b"",
         environment: Mapping[str, str] | None = None,
     ) -> AsyncGenerator[bytes]:
-        async with self.spawn(*arguments, stdin=stdin, environment=environment) as child:
+        async with self.spawn(invocation, stdin, environment) as child:
             async for chunk in child.chunks():
                 yield chunk
             await child.finish()

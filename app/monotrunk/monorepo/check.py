@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import AsyncIterator, Mapping
 
+from monotrunk.git.invocation import Invocation, git
 from monotrunk.git.objects import TREE
 from monotrunk.git.pack_log import MONOREPO_ID, START, PackVanished, RepositoryRemoved, Span, joined
 from monotrunk.git.process import GitFailed, Priority
@@ -88,7 +89,7 @@ async def _check_connectivity(workspace: Workspace, refs: Refs) -> list[str]:
 async def _is_connected(workspace: Workspace, oids: list[str]) -> bool:
     stdin = "".join(f"{oid}\n" for oid in oids).encode()
     try:
-        await workspace.run("rev-list", "--objects", "--quiet", "--stdin", stdin=stdin)
+        await workspace.run(git("rev-list", "--objects", "--quiet", "--stdin"), stdin)
     except GitFailed:
         return False
     return True

@@ -1,0 +1,48 @@
+"""What git may be asked to do, and how a request's text is kept from becoming an option."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+
+class _Rules(NamedTuple):
+    seconds: float = 600
+    knows_end_of_options: bool = True
+
+
+# For work through whole packs or histories, or at a client's pace.
+_LONG = 12 * 3600
+
+_COMMANDS = {
+    "cat-file": _Rules(_LONG),
+    "diff-tree": _Rules(),
+    "index-pack": _Rules(_LONG, knows_end_of_options=False),
+    "merge-base": _Rules(),
+    "merge-tree": _Rules(),
+    "multi-pack-index write": _Rules(_LONG),
+    "pack-objects": _Rules(_LONG),
+    "rev-list": _Rules(_LONG),
+    "upload-pack": _Rules(_LONG),
+}
+
+
+class Invocation(NamedTuple):
+    arguments: tuple[str, ...]
+    seconds: float  # Then it is killed.
+
+
+def git(
+    command: str,
+    *options: str,
+    operands: Sequence[str] = (),
+    paths: Sequence[str] = (),
+    seconds: float | None = None,
+) -> Invocation:
+    """An option's value is joined to it, as in `--max-count=1`. Paths are taken literally."""
+    rules = _COMMANDS[command]
+    if not all(each.startswith("-") and each != "--" for each in options):
+        raise ValueError("an operand was given as an option")
+    if any(each.startswith("-") for each in operands):
+        raise ValueError("an operand looks like an option")
+    end = ["--end-of-options"] if operands and rules.knows_end_of_options else []
+    arguments = (*command.split(), *options, *end, *operands, *(["--", *paths] if paths else []))
+    return Invocation(arguments, seconds or rules.seconds)
