@@ -71,3 +71,13 @@ def test_an_import_repo_records_each_ref(trunk, git, import_path):
         ("api", MAIN, head, saved, {}),
         ("push", "refs/tags/v1", head, None, {}),
     ]
+
+
+def test_the_tag_api_is_recorded(trunk, git, place):
+    head = publish(git, trunk, place, {"a": "a"}).head()
+    ok(trunk.tag(place, "v1"))
+    ok(trunk.delete_tag(place, "v1"))
+    assert landings(trunk, place)[1:] == [
+        ("api", "refs/tags/v1", None, head, {}),
+        ("api", "refs/tags/v1", head, None, {}),
+    ]

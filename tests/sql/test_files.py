@@ -85,6 +85,12 @@ def test_the_code_names_every_file_and_no_other():
     assert named == QUERIES.keys()
 
 
+def test_only_the_git_package_runs_its_queries():
+    named = [(file, text) for file, text in python_strings() if text in QUERIES]
+    files = {str(file) for file, text in named if text.startswith("git/")}
+    assert {Path(file).parent.name for file in files} == {"git"}
+
+
 def test_there_is_no_sql_in_python():
     assert [(file, text) for file, text in python_strings() if looks_like_sql(text)] == []
 

@@ -9,8 +9,8 @@ import asyncio
 import time
 from pathlib import Path
 
-from monotrunk.git.invocation import Invocation, git
 from monotrunk.git.disk import make_directory, remove, sync_files
+from monotrunk.git.invocation import git
 from monotrunk.git.process import Priority
 from monotrunk.git.repository import Repository
 

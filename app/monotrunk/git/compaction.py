@@ -11,8 +11,8 @@ from contextlib import ExitStack
 from datetime import timedelta
 from pathlib import Path
 
-from monotrunk.git.invocation import Invocation, git
 from monotrunk.git.checksums import CHECKSUM_BYTES, Damaged, verified_chunks
+from monotrunk.git.invocation import git
 from monotrunk.git.pack_log import (
     START,
     PackVanished,

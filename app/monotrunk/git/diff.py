@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from monotrunk.git.invocation import Invocation, git
+from monotrunk.git.invocation import git
 from monotrunk.git.objects import ZERO_ID
 from monotrunk.git.tree import Entry
 from monotrunk.git.workspace import Workspace

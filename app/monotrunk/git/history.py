@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from monotrunk.git.invocation import Invocation, git
+from monotrunk.git.invocation import git
 from monotrunk.git.objects import TREE, Commit
 from monotrunk.git.repository import ObjectReader
 from monotrunk.git.workspace import Workspace, directory_in

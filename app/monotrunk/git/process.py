@@ -13,8 +13,8 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import IO
 
-from monotrunk.git.invocation import Invocation, git
 from monotrunk.errors import Unavailable, UserError
+from monotrunk.git.invocation import Invocation
 
 _STDERR_BYTES = 2048
 _READ_BYTES = 256 * 1024

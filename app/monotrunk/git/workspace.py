@@ -19,9 +19,9 @@ from contextlib import AbstractAsyncContextManager, aclosing, suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from monotrunk.git.invocation import Invocation, git
 from monotrunk.git.checksums import PACK_SUFFIXES, Checksums, Damaged
 from monotrunk.git.fsck import RELAXED_CHECKS
+from monotrunk.git.invocation import Invocation, git
 from monotrunk.git.objects import BLOB, TYPE_NUMBERS, GitObject
 from monotrunk.git.process import Child, Doubt, Git, Priority
 from monotrunk.git.spool import spooled
@@ -193,7 +193,9 @@ class Workspace:
 
         async def verified() -> AsyncGenerator[bytes]:
             digest, held = hashlib.sha1(b"blob %d\0" % blob.size), b""
-            async with aclosing(self._output(git("cat-file", operands=["blob", blob.oid]))) as chunks:
+            async with aclosing(
+                self._output(git("cat-file", operands=["blob", blob.oid]))
+            ) as chunks:
                 async for chunk in chunks:
                     digest.update(chunk)
                     yield held

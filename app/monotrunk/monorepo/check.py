@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import AsyncIterator, Mapping
 
-from monotrunk.git.invocation import Invocation, git
 from monotrunk.git.objects import TREE
 from monotrunk.git.pack_log import MONOREPO_ID, START, PackVanished, RepositoryRemoved, Span, joined
 from monotrunk.git.process import GitFailed, Priority
@@ -77,22 +76,13 @@ async def _fetch(repository: Repository, workspace: Workspace, span: Span) -> st
 
 
 async def _check_connectivity(workspace: Workspace, refs: Refs) -> list[str]:
-    if await _is_connected(workspace, list(refs.values())):
+    if await workspace.is_connected(refs.values()):
         return []
     return [
         f"ref {quoted(name)} of {quoted(scope)} is not fully connected"
         for (scope, name), oid in refs.items()
-        if not await _is_connected(workspace, [oid])
+        if not await workspace.is_connected([oid])
     ]
-
-
-async def _is_connected(workspace: Workspace, oids: list[str]) -> bool:
-    stdin = "".join(f"{oid}\n" for oid in oids).encode()
-    try:
-        await workspace.run(git("rev-list", "--objects", "--quiet", "--stdin"), stdin)
-    except GitFailed:
-        return False
-    return True
 
 
 async def _check_tips(workspace: Workspace, refs: Refs) -> list[str]:

@@ -7,10 +7,11 @@ from contextlib import suppress
 from cachetools import TTLCache
 from prometheus_client import Gauge
 
+from monotrunk.git import registry
 from monotrunk.git.bitmaps import BitmapBuilder
 from monotrunk.git.compaction import ObjectsLost, compact
 from monotrunk.git.disk import try_lock
-from monotrunk.git.pack_log import MONOREPO_ID, START, PackVanished, Position, RepositoryRemoved
+from monotrunk.git.pack_log import MONOREPO_ID, START, PackVanished, RepositoryRemoved
 from monotrunk.git.process import GitFailed
 from monotrunk.git.store import GitStore
 from monotrunk.storage.chores import repeat
@@ -60,8 +61,7 @@ class Housekeeping:
             if repo_id not in self._resting:
                 await self._compact(repo_id)
         monorepo = self._git.monorepo
-        (row,) = await self._resources.database.fetch("git/repository_get", MONOREPO_ID)
-        head = Position(row["head_seq"], row["head_stamp"])
+        head = await registry.head(self._resources.database, MONOREPO_ID)
         _CACHE_LAG.set(max(head.seq - monorepo.cache.position().seq, 0))
         await monorepo.catch_up(head)
         await monorepo.cache.adopt_compacted()
@@ -81,15 +81,15 @@ class Housekeeping:
             self._resting[repo_id] = None
 
     async def _due_for_compaction(self) -> list[int]:
-        rows = await self._resources.database.fetch("git/repository_list_uncompacted")
+        rows = await registry.list_uncompacted(self._resources.database)
         due = []
         for row in rows:
-            is_quiet = self._last_heads.get(row["repo_id"]) == row["head_seq"]
+            is_quiet = self._last_heads.get(row.repo_id) == row.head_seq
             fullness = max(
-                row["entries"] / self._compact_after_entries,
-                row["size_bytes"] / _COMPACT_AFTER_BYTES,
+                row.entries / self._compact_after_entries,
+                row.size_bytes / _COMPACT_AFTER_BYTES,
             )
             if fullness * (_QUIET_DIVISOR if is_quiet else 1) >= 1:
-                due.append(row["repo_id"])
-        self._last_heads = {row["repo_id"]: row["head_seq"] for row in rows}
+                due.append(row.repo_id)
+        self._last_heads = {row.repo_id: row.head_seq for row in rows}
         return due

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from monotrunk.auth.caller import Caller
 from monotrunk.git.blobs import Blob, open_blob
 from monotrunk.git.objects import is_object_id
+from monotrunk.git.refs import resolve
 from monotrunk.git.repository import MissingObject, Repository
 from monotrunk.git.tree import Tree
 from monotrunk.monorepo import paths
@@ -138,9 +139,7 @@ async def _resolve(repository: Repository, refs: str) -> str | None:
         return refs.lower()
     database = repository.resources.database
     for name in (f"refs/tags/{refs}", f"refs/heads/{refs}"):
-        oid: str | None = await database.fetch_value(
-            "git/ref_resolve", repository.id, paths.ROOT, name
-        )
+        oid = await resolve(database, repository.id, paths.ROOT, name)
         if oid and await repository.has_commit(oid):
             return oid
     return None

@@ -17,7 +17,8 @@ from monotrunk.monorepo.service import ImportRepo, Monorepo
 from monotrunk.monorepo.tags import records
 from monotrunk.monorepo.tags.names import tag_name_fault
 from monotrunk.monorepo.tags.records import TagRecord
-from monotrunk.monorepo.trunk import tips, trees
+from monotrunk.monorepo.trunk import landing, tips, trees
+from monotrunk.monorepo.trunk.landing import Cause, RefMove
 from monotrunk.monorepo.trunk.writer import WriteBatch
 from monotrunk.web.errors import ApiError
 from monotrunk_models.monorepo import CreateTagRequest, ListTagsResult, Tag
@@ -47,7 +48,13 @@ async def create_tag(monorepo: Monorepo, caller: Caller, body: CreateTagRequest)
     async def apply(batch: WriteBatch) -> Tag | None:
         await _require_room(batch, owner.scope, body["name"])
         commit = target or await _default_target(monorepo, batch, owner)
-        return await _add(batch, owner.scope, commit, body) if commit else None
+        if commit is None:
+            return None
+        tag = await _add(batch, owner.scope, commit, body)
+        _record(
+            batch, editor, owner, RefMove(records.REF_PREFIX + tag["name"], None, tag["tag_id"])
+        )
+        return tag
 
     while (tag := await _write(monorepo, owner, apply)) is None:
         await monorepo.materializer.ensure_tip(owner.scope)
@@ -84,10 +91,22 @@ async def get_tag(monorepo: Monorepo, caller: Caller, path: str | None, name: st
 
 
 async def delete_tag(monorepo: Monorepo, caller: Caller, path: str | None, name: str) -> None:
-    _, owner = await _admit_write(monorepo, caller, path)
+    editor, owner = await _admit_write(monorepo, caller, path)
     without_nul("name", well_encoded("name", name))
-    if not await _write(monorepo, owner, lambda b: records.delete(b, owner.scope, [name])):
-        raise not_found("Tag not found")
+
+    async def apply(batch: WriteBatch) -> None:
+        ref = records.REF_PREFIX + name
+        old = await batch.ref(owner.scope, ref)
+        if not await records.delete(batch, owner.scope, [name]):
+            raise not_found("Tag not found")
+        _record(batch, editor, owner, RefMove(ref, old, None))
+
+    await _write(monorepo, owner, apply)
+
+
+def _record(batch: WriteBatch, editor: Caller, owner: _Owner, move: RefMove) -> None:
+    path = owner.imported.path if owner.imported else owner.scope
+    landing.record(batch, Cause("api", editor.name), path, move)
 
 
 async def _find_owner(monorepo: Monorepo, path: str) -> _Owner:

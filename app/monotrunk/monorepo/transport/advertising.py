@@ -2,6 +2,7 @@
 
 from monotrunk.auth.caller import Caller
 from monotrunk.git import protocol
+from monotrunk.git.invocation import git
 from monotrunk.git.repository import Repository, Snapshot
 from monotrunk.monorepo import paths
 from monotrunk.monorepo.errors import bad_request
@@ -35,5 +36,7 @@ async def _for_push(monorepo: Monorepo, pusher: Caller, path: str) -> bytes:
 async def _v0_refs(repository: Repository, snapshot: Snapshot) -> bytes:
     async with repository.workspace(snapshot.head) as workspace:
         workspace.set_refs(snapshot.ids, snapshot.default_branch)
-        refs = await workspace.run("upload-pack", "--stateless-rpc", "--advertise-refs", ".")
+        refs = await workspace.run(
+            git("upload-pack", "--stateless-rpc", "--advertise-refs", operands=["."])
+        )
     return protocol.service_header("git-upload-pack") + refs

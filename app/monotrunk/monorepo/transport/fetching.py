@@ -7,6 +7,7 @@ from typing import IO, NamedTuple
 from monotrunk.auth.caller import Caller
 from monotrunk.git import protocol
 from monotrunk.git.bitmaps import bitmap_directory
+from monotrunk.git.invocation import git
 from monotrunk.git.process import GitFailed
 from monotrunk.monorepo.errors import bad_request
 from monotrunk.monorepo.service import Monorepo
@@ -52,9 +53,8 @@ async def fetch(
         if is_clone and (bitmaps := bitmap_directory(repository)):
             workspace.borrow_first(bitmaps)
         environment = {"GIT_PROTOCOL": "version=2"} if version == 2 else {}
-        async with workspace.stream(
-            "upload-pack", "--stateless-rpc", ".", stdin=body, environment=environment
-        ) as chunks:
+        serve = git("upload-pack", "--stateless-rpc", operands=["."])
+        async with workspace.stream(serve, body, environment) as chunks:
             try:
                 first = await anext(chunks, b"")
             except GitFailed:
