@@ -44,7 +44,9 @@ def test_libgit2_creates_clones_and_pushes(trunk, git, path):
 
 
 @pytest.mark.skipif(not shutil.which("jgit"), reason="JGit is not installed")
-def test_jgit_clones_and_pushes_with_an_option(trunk, git, place):
+def test_jgit_clones_and_pushes_with_an_option(tokenless, git, place):
+    """Without a token, for which this JGit would open a window."""
+
     def jgit(where, *arguments):
         options = {
             "_JAVA_OPTIONS": f"-XX:TieredStopAtLevel=1 -Duser.home={git.path}",
@@ -64,12 +66,12 @@ def test_jgit_clones_and_pushes_with_an_option(trunk, git, place):
         assert finished.returncode == 0, finished.stderr
 
     jgit(git, "--version")
-    publish(git, trunk, place, {"a": "a"})
-    jgit(git, "clone", trunk.url(place), "copy")
+    publish(git, tokenless, place, {"a": "a"})
+    jgit(git, "clone", tokenless.url(place), "copy")
     copy = Git(git.path / "copy")
     head = copy.commit({"b": "b"})
-    jgit(copy, "push", "--push-option", "ci.skip", trunk.url(place), "main")
-    assert trunk.tip(place) == head
+    jgit(copy, "push", "--push-option", "ci.skip", tokenless.url(place), "main")
+    assert tokenless.tip(place) == head
 
 
 def test_unknown_push_options_are_ignored(trunk, git, path):

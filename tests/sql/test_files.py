@@ -35,7 +35,7 @@ def python_strings():
         docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
         for node in nodes:
             if isinstance(node, ast.Constant) and isinstance(node.value, str):
-                yield from () if node in docstrings else [(path.name, node.value)]
+                yield from () if node in docstrings else [(path, node.value)]
 
 
 def looks_like_sql(text):
@@ -87,8 +87,7 @@ def test_the_code_names_every_file_and_no_other():
 
 def test_only_the_git_package_runs_its_queries():
     named = [(file, text) for file, text in python_strings() if text in QUERIES]
-    files = {str(file) for file, text in named if text.startswith("git/")}
-    assert {Path(file).parent.name for file in files} == {"git"}
+    assert {file.parent.name for file, text in named if text.startswith("git/")} == {"git"}
 
 
 def test_there_is_no_sql_in_python():
