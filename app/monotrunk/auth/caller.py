@@ -16,6 +16,7 @@ class Caller:
     uses_code: bool = False  # Whether its token counts for Git and the monorepo's API.
     uses_sessions: bool = False  # Whether its token counts for capture.
     paths: tuple[str, ...] = ("/",)  # The directories that it may write.
+    read: tuple[str, ...] = ("/",)  # Those that it may read. None of them is within another.
     is_scoped: bool = True  # Whether `paths` limit what it was admitted for.
     prefixes: tuple[str, ...] = ()  # The repos of its sessions, with a slash at each end.
     read_all: bool = False
@@ -23,6 +24,17 @@ class Caller:
     @property
     def has_token(self) -> bool:
         return self.uses_code or self.uses_sessions
+
+    @property
+    def is_confined(self) -> bool:
+        return "/" not in self.read
+
+    def may_read(self, path: str) -> bool:
+        """Takes a path from the root. To every reader, `..` is an ordinary name."""
+        return any(each in ("/", path) or path.startswith(f"{each}/") for each in self.read)
+
+    def leads_to_a_scope(self, path: str) -> bool:
+        return any(each.startswith(f"{path.removesuffix('/')}/") for each in self.read)
 
     def covers(self, path: str) -> bool:
         """`..` is not resolved here: every route refuses it before it touches data."""

@@ -23,7 +23,7 @@ class Access:
 
     def reader(self, caller: Caller) -> Caller:
         if caller.uses_code:
-            return replace(caller, is_scoped=False)
+            return self._admitted(caller, is_scoped=False)
         if self._reads_need_token:
             raise unauthenticated()
         return ANONYMOUS
@@ -34,7 +34,7 @@ class Access:
             return ANONYMOUS
         if not caller.uses_code:
             raise unauthenticated()
-        return replace(caller, is_scoped=True)
+        return self._admitted(caller, is_scoped=True)
 
     def editor(self, caller: Caller) -> Caller:
         """For an API write to the monorepo, which the Review form may let anyone propose."""
@@ -54,3 +54,8 @@ class Access:
                 "(monorepo.anonymous_writes_per_minute)",
             )
         self._allowance -= 1
+
+    def _admitted(self, caller: Caller, *, is_scoped: bool) -> Caller:
+        """Where anyone may read everything, no token reads less."""
+        read = caller.read if self._reads_need_token else ANONYMOUS.read
+        return replace(caller, is_scoped=is_scoped, read=read)
