@@ -7,6 +7,7 @@ WITH held AS (
     SELECT
         id,
         repo_id,
+        producer_id,
         session_kind,
         completeness,
         partial_reason,
@@ -20,6 +21,7 @@ WITH held AS (
 SELECT
     id,
     repo_id,
+    producer_id,
     session_kind,
     completeness,
     partial_reason,

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from monotrunk.capture.handlers.json_bodies import canonical
+from monotrunk.capture.stored_json import canonical
 from tests.capture.support import event, ok, refusal, session_url, unique
 
 

@@ -19,3 +19,8 @@ class MissingRaw(StateConflict):
 class BlobTooLarge(PayloadTooLarge):
     def __init__(self) -> None:
         super().__init__("blob exceeds max_blob_bytes")
+
+
+class TooManyEvents(PayloadTooLarge):
+    def __init__(self) -> None:
+        super().__init__("events batch exceeds max_events_per_batch")

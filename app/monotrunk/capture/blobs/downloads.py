@@ -1,49 +1,70 @@
-"""Streaming raw content back: a blob, or a transcript made of several."""
+"""Streaming raw content back: a blob, or a transcript made of several.
+
+Opening either leaves an audit record, unless it is `size_only`, which gives no bytes.
+"""
 
 import logging
-from collections.abc import AsyncGenerator
-from contextlib import aclosing
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing, asynccontextmanager
+from dataclasses import dataclass
 
-from starlette.responses import Response
-
+from monotrunk.auth.caller import Caller
 from monotrunk.capture.errors import MissingRaw
-from monotrunk.capture.handlers.admission import admit_reader, text_segment
+from monotrunk.capture.sessions.permissions import readable_session
 from monotrunk.capture.tenant import Tenant, stored_at
 from monotrunk.storage.database import Row
 from monotrunk.storage.objects import ObjectMissing
 from monotrunk.web.refusals import NotFound
-from monotrunk.web.request import ApiRequest
-from monotrunk.web.responses import Stream
 
 log = logging.getLogger(__name__)
 
 
-async def get_blob(tenant: Tenant, request: ApiRequest) -> Response:
-    caller, session = await admit_reader(tenant, request)
+@dataclass(frozen=True)
+class RawContent:
+    size: int
+    chunks: AsyncGenerator[bytes, None]
+
+
+@asynccontextmanager
+async def open_blob(
+    tenant: Tenant, caller: Caller, capture_id: int, digest: str, *, size_only: bool = False
+) -> AsyncIterator[RawContent]:
+    await readable_session(tenant, caller, capture_id)
     blobs = await tenant.database.fetch(
-        "capture/blob_get_referenced", *tenant.scope, session["id"], text_segment(request, "digest")
+        "capture/blob_get_referenced", *tenant.scope, capture_id, digest
     )
-    response = await _stream(tenant, request, blobs)
-    if response is None:
-        raise NotFound
-    if request.method != "HEAD":
-        await tenant.database.execute(
-            "capture/audit_insert", *tenant.scope, session["id"], caller.name, "blob.read"
-        )
-    return response
+    async with _open(tenant, blobs, size_only) as content:
+        if content is None:
+            raise NotFound
+        if not size_only:
+            await _audit(tenant, caller, capture_id, "blob.read")
+        yield content
 
 
-async def get_transcript(tenant: Tenant, request: ApiRequest) -> Response:
-    caller, session = await admit_reader(tenant, request)
-    checkpoint_id = request.operation.parse_query(request.query).get("checkpoint_id")
-    response = await _stream(tenant, request, await _transcript(tenant, session, checkpoint_id))
-    if response is None:
-        raise MissingRaw
-    if request.method != "HEAD":
-        await tenant.database.execute(
-            "capture/audit_insert", *tenant.scope, session["id"], caller.name, "transcript.read"
-        )
-    return response
+@asynccontextmanager
+async def open_transcript(
+    tenant: Tenant,
+    caller: Caller,
+    capture_id: int,
+    checkpoint_id: str | None = None,
+    *,
+    size_only: bool = False,
+) -> AsyncIterator[RawContent]:
+    """The transcript at a checkpoint, or else the latest."""
+    session = await readable_session(tenant, caller, capture_id)
+    blobs = await _transcript(tenant, session, checkpoint_id)
+    async with _open(tenant, blobs, size_only) as content:
+        if content is None:
+            raise MissingRaw
+        if not size_only:
+            await _audit(tenant, caller, capture_id, "transcript.read")
+        yield content
+
+
+async def _audit(tenant: Tenant, caller: Caller, capture_id: int, action: str) -> None:
+    await tenant.database.execute(
+        "capture/audit_insert", *tenant.scope, capture_id, caller.name, action
+    )
 
 
 async def _transcript(tenant: Tenant, session: Row, checkpoint_id: str | None) -> list[Row]:
@@ -59,19 +80,21 @@ async def _transcript(tenant: Tenant, session: Row, checkpoint_id: str | None) -
     return await database.fetch("capture/checkpoint_list_blobs", capture_id, checkpoint_id)
 
 
-async def _stream(tenant: Tenant, request: ApiRequest, blobs: list[Row]) -> Response | None:
+@asynccontextmanager
+async def _open(
+    tenant: Tenant, blobs: list[Row], size_only: bool
+) -> AsyncIterator[RawContent | None]:
     """The blobs end to end, or None if there is nothing to send."""
-    if not blobs:
-        return None
-    chunks = await request.resources.enter_async_context(aclosing(_concatenate(tenant, blobs)))
-    try:
-        # Opens the first object now, while a failure can still decide the status.
-        await anext(chunks)
-    except ObjectMissing:
-        log.error("a committed blob's object is missing; run `monotrunk admin check`")
-        return None
-    length = sum(blob["size_bytes"] for blob in blobs)
-    return Stream(chunks, headers={"content-length": str(length)})
+    async with aclosing(_concatenate(tenant, blobs)) as chunks:
+        try:
+            # Opens the first object now, while a failure can still decide the status.
+            exists = await anext(chunks, None) is not None
+        except ObjectMissing:
+            log.error("a committed blob's object is missing; run `monotrunk admin check`")
+            exists = False
+        if size_only:
+            await chunks.aclose()
+        yield RawContent(sum(blob["size_bytes"] for blob in blobs), chunks) if exists else None
 
 
 async def _concatenate(tenant: Tenant, blobs: list[Row]) -> AsyncGenerator[bytes, None]:

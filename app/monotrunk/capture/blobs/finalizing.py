@@ -10,26 +10,18 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from monotrunk.auth.caller import Caller
 from monotrunk.capture.blobs.cleanup import delete_staged
 from monotrunk.capture.errors import BlobTooLarge
-from monotrunk.capture.handlers.admission import admit_writer, text_segment
-from monotrunk.capture.handlers.json_bodies import (
-    SMALL_BODY_BYTES,
-    check_id,
-    checked,
-    exact_integer,
-    fingerprint,
-    parse_document,
-    read_body,
-)
+from monotrunk.capture.sessions.permissions import require_writable
 from monotrunk.capture.sessions.writes import ReceiptKey, SessionWrite, write_to
+from monotrunk.capture.stored_json import fingerprint
 from monotrunk.capture.tenant import Tenant, stored_at
 from monotrunk.errors import Unavailable
 from monotrunk.storage.database import Row
 from monotrunk.storage.objects import ObjectMissing
 from monotrunk.web.refusals import BadRequest, NotFound, StateConflict
-from monotrunk.web.request import ApiRequest
-from monotrunk_models.capture import BlobFinalize, BlobFinalized
+from monotrunk_models.capture import BlobFinalized
 
 _LEASE_ID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
@@ -39,21 +31,25 @@ class Binding(NamedTuple):
     generation: int
 
 
-async def finalize_blob(tenant: Tenant, request: ApiRequest) -> BlobFinalized:
-    _, capture_id = await admit_writer(tenant, request)
-    lease_id = text_segment(request, "lease_id")
-    lease = await _usable_lease(tenant, capture_id, lease_id)
-    expected_digest, binding = await _read_options(request)
-
+async def finalize_blob(
+    tenant: Tenant,
+    caller: Caller,
+    capture_id: int,
+    lease_id: str,
+    expected_digest: str | None = None,
+    binding: Binding | None = None,
+) -> BlobFinalized:
+    lease = await usable_lease(tenant, caller, capture_id, lease_id)
     digest = lease["staged_digest"]
     if not lease["is_committed"] and lease["size_bytes"] > tenant.settings.max_blob_bytes:
         raise BlobTooLarge
     if expected_digest not in (None, digest):
         raise StateConflict if lease["is_committed"] else BadRequest("digest mismatch")
-    return await _Finalizing(tenant, capture_id, lease_id, digest, binding).run()
+    return await _Finalizing(tenant, caller, capture_id, lease_id, digest, binding).run()
 
 
-async def _usable_lease(tenant: Tenant, capture_id: int, lease_id: str) -> Row:
+async def usable_lease(tenant: Tenant, caller: Caller, capture_id: int, lease_id: str) -> Row:
+    await require_writable(tenant, caller, capture_id)
     lease = None
     if _LEASE_ID.fullmatch(lease_id):
         lease = await tenant.database.fetch_one("capture/lease_get", *tenant.scope, lease_id)
@@ -66,23 +62,10 @@ async def _usable_lease(tenant: Tenant, capture_id: int, lease_id: str) -> Row:
     return lease
 
 
-async def _read_options(request: ApiRequest) -> tuple[str | None, Binding | None]:
-    body = await read_body(request, SMALL_BODY_BYTES, "finalize")
-    if not body.strip():
-        return None, None
-    options = checked(request.operation, parse_document(body), BlobFinalize)
-    exact_integer("size", options.get("size"))
-    generation = exact_integer("generation", options.get("generation"))
-    stream_kind = options.get("stream_kind")
-    if stream_kind is None:
-        stream_kind = "jsonl"
-    check_id("stream_kind", stream_kind)
-    return options.get("digest"), None if generation is None else Binding(stream_kind, generation)
-
-
 @dataclass(frozen=True)
 class _Finalizing:
     tenant: Tenant
+    caller: Caller
     capture_id: int
     lease_id: str
     digest: str
@@ -122,7 +105,7 @@ class _Finalizing:
 
     async def _claim(self) -> Row | None:
         """None if this is a replay."""
-        async with write_to(self.tenant, self.capture_id) as write:
+        async with write_to(self.tenant, self.caller, self.capture_id) as write:
             if await write.first_answer(*self._receipt):
                 return None
             await self._check_binding(write)
@@ -144,7 +127,7 @@ class _Finalizing:
         return True
 
     async def _commit(self, claim: Row, content_is_stored: bool) -> None:
-        async with write_to(self.tenant, self.capture_id) as write:
+        async with write_to(self.tenant, self.caller, self.capture_id) as write:
             if await write.first_answer(*self._receipt):
                 return
             if not content_is_stored:

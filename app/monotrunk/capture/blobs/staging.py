@@ -1,39 +1,36 @@
 """The first half of an upload: bytes go to a temporary object, under a lease."""
 
 import uuid
+from collections.abc import AsyncIterable
 from contextlib import suppress
 
+from monotrunk.auth.caller import Caller
 from monotrunk.capture.blobs.cleanup import delete_staged
 from monotrunk.capture.blobs.hashing import Measured
-from monotrunk.capture.errors import BlobTooLarge
-from monotrunk.capture.handlers.admission import admit_writer
 from monotrunk.capture.sessions.writes import write_to
 from monotrunk.capture.tenant import Tenant, stored_at
 from monotrunk.errors import Unavailable
-from monotrunk.web.errors import BodyTooLarge
 from monotrunk.web.refusals import StateConflict
-from monotrunk.web.request import ApiRequest
 from monotrunk_models.capture import BlobStaged
 
 
-async def stage_blob(tenant: Tenant, request: ApiRequest) -> BlobStaged:
-    _, capture_id = await admit_writer(tenant, request)
+async def stage_blob(
+    tenant: Tenant, caller: Caller, capture_id: int, chunks: AsyncIterable[bytes]
+) -> BlobStaged:
+    """Whoever supplies `chunks` ends them at `max_blob_bytes`; no larger blob is finalized."""
     lease_id = str(uuid.uuid4())
     lifetime = tenant.settings.lease_ttl_seconds
-    async with write_to(tenant, capture_id) as write:
+    async with write_to(tenant, caller, capture_id) as write:
         await write.transaction.execute(
             "capture/lease_insert", *tenant.scope, capture_id, lease_id, lifetime
         )
 
     # If this fails, the lease keeps its upload intent and the sweep removes whatever was written.
-    content = Measured(request.chunks(tenant.settings.max_blob_bytes))
-    try:
-        await tenant.objects.put(stored_at(tenant.staging_key(lease_id)), content)
-    except BodyTooLarge:
-        raise BlobTooLarge from None
+    content = Measured(chunks)
+    await tenant.objects.put(stored_at(tenant.staging_key(lease_id)), content)
 
     try:
-        async with write_to(tenant, capture_id) as write:
+        async with write_to(tenant, caller, capture_id) as write:
             if not await write.transaction.fetch_value(
                 "capture/lease_mark_staged",
                 capture_id,

@@ -1,4 +1,4 @@
-"""From the body of an event batch to the columns of one INSERT. No I/O happens here.
+"""From an event batch to the columns of one INSERT. No I/O happens here.
 
 Faults are returned instead of raised because a receipt or a conflicting event outranks them,
 and finding those takes the database.
@@ -11,17 +11,10 @@ from typing import NamedTuple, get_args
 
 import orjson
 
-from monotrunk.capture.handlers.json_bodies import (
-    MAX_ID_BYTES,
-    canonical,
-    check_id,
-    checked,
-    exact_integer,
-    idempotency_key,
-    parse_document,
-)
+from monotrunk.capture.errors import TooManyEvents
+from monotrunk.capture.fields import MAX_ID_BYTES, check_id, exact_integer
+from monotrunk.capture.stored_json import canonical
 from monotrunk.config import AgentCaptureConfig
-from monotrunk.web.contract import Operation
 from monotrunk.web.errors import ApiError
 from monotrunk.web.refusals import BadRequest, PayloadTooLarge
 from monotrunk.web.scalars import MAX_INT
@@ -31,10 +24,6 @@ _UID = re.compile(r"([0-9]+):([0-9]+)")
 _KINDS = frozenset(get_args(EventKind))
 # What an event as an object has beyond its payload and the array of its other four values.
 _KEYS_BYTES = len('"event_uid":"event_kind":"native_id":"lifecycle_seq":,"payload":')
-_TOO_MANY = "events batch exceeds max_events_per_batch"
-# A body can hold a million tiny events. Such a batch is refused at once, and not first searched for
-# the conflict that would outrank its 413.
-_MOST_EXAMINED = 10_000
 
 
 class EventRow(NamedTuple):
@@ -48,12 +37,6 @@ class EventRow(NamedTuple):
     lifecycle_seq: int | None
     payload_fingerprint: bytes
     payload: str
-
-
-@dataclass(frozen=True)
-class MalformedBatch:
-    batch_id: str
-    fault: ApiError
 
 
 @dataclass
@@ -75,28 +58,12 @@ def parse_uid(uid: str) -> tuple[int, int] | None:
     return None if generation > MAX_INT or byte_offset > MAX_INT else (generation, byte_offset)
 
 
-def prepare_batch(
-    body: bytes, operation: Operation, settings: AgentCaptureConfig
-) -> PreparedBatch | MalformedBatch:
-    document = parse_document(body)
-    batch_id = idempotency_key(document, "batch_id")
-    events = document.get("events")
-    if isinstance(events, list) and len(events) > max(
-        settings.max_events_per_batch, _MOST_EXAMINED
-    ):
-        raise PayloadTooLarge(_TOO_MANY)
-    try:
-        return _prepare(checked(operation, document, EventBatch), settings)
-    except ApiError as fault:
-        return MalformedBatch(batch_id, fault)
-
-
-def _prepare(batch: EventBatch, settings: AgentCaptureConfig) -> PreparedBatch:
+def prepare_batch(batch: EventBatch, settings: AgentCaptureConfig) -> PreparedBatch:
     prepared = PreparedBatch(batch["batch_id"], batch.get("completeness"))
     if prepared.completeness not in (None, "incomplete", "complete"):
         prepared.fault = BadRequest("invalid completeness")
     elif len(batch["events"]) > settings.max_events_per_batch:
-        prepared.fault = PayloadTooLarge(_TOO_MANY)
+        prepared.fault = TooManyEvents()
 
     batch_hash = hashlib.sha256(canonical([prepared.batch_id, prepared.completeness]))
     for event in batch["events"]:

@@ -1,25 +1,20 @@
 """Storing and listing what a session did to files."""
 
+from collections.abc import Mapping
 from typing import get_args
 
 from monotrunk.auth.caller import Caller
 from monotrunk.capture.blobs.by_digest import cited_blobs
 from monotrunk.capture.events.batch import parse_uid
-from monotrunk.capture.handlers.admission import admit_reader, admit_writer
-from monotrunk.capture.handlers.json_bodies import (
-    checked,
-    fingerprint,
-    idempotency_key,
-    parse_document,
-    read_body,
-)
+from monotrunk.capture.fields import idempotency_key
 from monotrunk.capture.paths import as_prefix, check_file_path
+from monotrunk.capture.sessions.permissions import readable_session
 from monotrunk.capture.sessions.writes import ReceiptKey, SessionWrite, write_to
+from monotrunk.capture.stored_json import fingerprint
 from monotrunk.capture.tenant import Tenant
 from monotrunk.storage.database import Row
 from monotrunk.web.paging import PageRequest
 from monotrunk.web.refusals import BadRequest
-from monotrunk.web.request import ApiRequest
 from monotrunk.web.scalars import format_time
 from monotrunk_models.capture import (
     BatchAccepted,
@@ -30,22 +25,19 @@ from monotrunk_models.capture import (
     FileOpPage,
 )
 
-_MAX_BODY_BYTES = 1024 * 1024
 _SCHEMA = "agent.file_op.v1"
 _KINDS = get_args(FileOpKind)
 _UNKNOWN_EVENT = "source_event_uid is not a stored event of this session"
 
 
-async def add_file_ops(tenant: Tenant, request: ApiRequest) -> BatchAccepted:
-    caller, capture_id = await admit_writer(tenant, request)
-    document = parse_document(await read_body(request, _MAX_BODY_BYTES, "file-ops batch"))
-    key = ReceiptKey("file_op.batch", idempotency_key(document, "batch_id"))
-    asked = fingerprint(document)
+async def add_file_ops(
+    tenant: Tenant, caller: Caller, capture_id: int, batch: FileOpBatch
+) -> BatchAccepted:
+    key, asked = file_ops_receipt(batch)
     answer: BatchAccepted = {"accepted": True}
-    async with write_to(tenant, capture_id) as write:
+    async with write_to(tenant, caller, capture_id) as write:
         if await write.first_answer(key, asked):
             return answer
-        batch = checked(request.operation, document, FileOpBatch)
         _check_rules(batch)
         await _store(tenant, write, caller, batch["ops"])
         if await write.transaction.fetch_value(
@@ -58,12 +50,17 @@ async def add_file_ops(tenant: Tenant, request: ApiRequest) -> BatchAccepted:
     return answer
 
 
-async def list_file_ops(tenant: Tenant, request: ApiRequest) -> FileOpPage:
-    _, session = await admit_reader(tenant, request)
-    page = PageRequest.parse(request.query)
+def file_ops_receipt(batch: Mapping[str, object]) -> tuple[ReceiptKey, bytes]:
+    return ReceiptKey("file_op.batch", idempotency_key(batch, "batch_id")), fingerprint(batch)
+
+
+async def list_file_ops(
+    tenant: Tenant, caller: Caller, capture_id: int, page: PageRequest
+) -> FileOpPage:
+    await readable_session(tenant, caller, capture_id)
     rows, next_cursor = page.cut(
         await tenant.database.fetch(
-            "capture/file_op_list", session["id"], page.after, page.rows_to_fetch
+            "capture/file_op_list", capture_id, page.after, page.rows_to_fetch
         )
     )
     return {"items": [_file_op(row) for row in rows], "next_cursor": next_cursor}

@@ -5,16 +5,9 @@ from functools import partial
 
 from starlette.responses import Response
 
-from monotrunk.auth.handlers.identity import caller_of
-from monotrunk.capture.access import require_capture_token
-from monotrunk.capture.blobs import downloads
-from monotrunk.capture.blobs.finalizing import finalize_blob
-from monotrunk.capture.blobs.staging import stage_blob
-from monotrunk.capture.events import file_ops
-from monotrunk.capture.events import operations as events
+from monotrunk.capture.handlers import blobs, events, sessions
+from monotrunk.capture.handlers.admission import admit
 from monotrunk.capture.service import CaptureService
-from monotrunk.capture.sessions import checkpoints
-from monotrunk.capture.sessions import operations as sessions
 from monotrunk.capture.tenant import Tenant
 from monotrunk.web.json_errors import json_error
 from monotrunk.web.request import ApiRequest
@@ -39,27 +32,27 @@ def build_api(service: CaptureService) -> Api:
         "getSession": as_json(sessions.get_session),
         "listSessions": as_json(sessions.list_sessions),
         "searchSessions": as_json(sessions.search_sessions),
-        "stageBlob": as_json(stage_blob),
-        "finalizeBlob": as_json(finalize_blob),
-        "getSessionBlob": partial(downloads.get_blob, tenant),
+        "stageBlob": as_json(blobs.stage_blob),
+        "finalizeBlob": as_json(blobs.finalize_blob),
+        "getSessionBlob": partial(blobs.get_blob, tenant),
         "addEvents": as_json(events.add_events),
         "listEvents": as_json(events.list_events),
-        "addFileOps": as_json(file_ops.add_file_ops),
-        "listFileOps": as_json(file_ops.list_file_ops),
-        "addCheckpoint": as_json(checkpoints.add_checkpoint),
-        "listCheckpoints": as_json(checkpoints.list_checkpoints),
-        "getTranscript": partial(downloads.get_transcript, tenant),
+        "addFileOps": as_json(events.add_file_ops),
+        "listFileOps": as_json(events.list_file_ops),
+        "addCheckpoint": as_json(sessions.add_checkpoint),
+        "listCheckpoints": as_json(sessions.list_checkpoints),
+        "getTranscript": partial(blobs.get_transcript, tenant),
     }
     return Api(handlers, json_error)
 
 
 async def _get_discovery(tenant: Tenant, request: ApiRequest) -> CaptureDiscovery:
-    require_capture_token(caller_of(request))
+    admit(request)
     return {"raw_accepted": True}
 
 
 async def _get_limits(tenant: Tenant, request: ApiRequest) -> CaptureLimits:
-    require_capture_token(caller_of(request))
+    admit(request)
     settings = tenant.settings
     return {
         "max_blob_bytes": settings.max_blob_bytes,

@@ -1,7 +1,6 @@
-"""JSON request bodies: reading, the rules that a schema cannot state, and fingerprints."""
+"""JSON request bodies: reading and parsing them, and holding them to their schemas."""
 
 import gc
-import hashlib
 from typing import Any, TypeVar, cast
 
 import orjson
@@ -15,7 +14,6 @@ Document = dict[str, Any]
 Body = TypeVar("Body")
 
 SMALL_BODY_BYTES = 64 * 1024
-MAX_ID_BYTES = 256
 _MAX_DEPTH = 128
 
 
@@ -46,45 +44,6 @@ def checked(operation: Operation, document: Document, _: type[Body]) -> Body:
     """The document as the type generated from the operation's schema, once it fits that schema."""
     operation.check_body(document)
     return cast(Body, document)
-
-
-def idempotency_key(document: Document, field: str) -> str:
-    """The key to look a receipt up by, which happens before the other fields are checked."""
-    key = document.get(field)
-    if not key or not isinstance(key, str):
-        raise BadRequest(f"{field} required")
-    check_id(field, key)
-    return key
-
-
-def check_id(field: str, text: str) -> None:
-    if "\0" in text:
-        raise BadRequest(f"{field} must not hold NUL")
-    if len(text.encode()) > MAX_ID_BYTES:
-        raise BadRequest(f"{field} exceeds {MAX_ID_BYTES} bytes")
-
-
-def exact_integer(field: str, number: float | None) -> int | None:
-    """JSON Schema takes 1.0 for an integer. It also takes a number that parsing has rounded."""
-    if not isinstance(number, float):
-        return number
-    if abs(number) >= 2**53:
-        raise BadRequest(f"{field} must be a 64-bit integer")
-    return int(number)
-
-
-def canonical(value: object) -> bytes:
-    """Compact UTF-8 with sorted keys. Hashes of this are stored, so it must never change."""
-    return orjson.dumps(value, option=orjson.OPT_SORT_KEYS)
-
-
-def fingerprint(value: object) -> bytes:
-    return hashlib.sha256(canonical(value)).digest()
-
-
-def stored_json(text: str | None) -> orjson.Fragment | None:
-    """A `json` column, ready to go into a response without being parsed."""
-    return None if text is None else orjson.Fragment(text)
 
 
 def _nests_too_deep(document: Document) -> bool:

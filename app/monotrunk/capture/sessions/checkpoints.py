@@ -1,41 +1,32 @@
 """Storing and listing checkpoints: named states of a session's transcript."""
 
+from collections.abc import Mapping
+
 import orjson
 
 from monotrunk.auth.caller import Caller
 from monotrunk.capture.blobs.by_digest import cited_blobs
-from monotrunk.capture.handlers.admission import admit_reader, admit_writer
-from monotrunk.capture.handlers.json_bodies import (
-    SMALL_BODY_BYTES,
-    checked,
-    fingerprint,
-    idempotency_key,
-    parse_document,
-    read_body,
-    stored_json,
-)
+from monotrunk.capture.fields import idempotency_key
+from monotrunk.capture.sessions.permissions import readable_session
 from monotrunk.capture.sessions.writes import ReceiptKey, SessionWrite, write_to
+from monotrunk.capture.stored_json import fingerprint, stored_json
 from monotrunk.capture.tenant import Tenant
 from monotrunk.storage.database import Row
 from monotrunk.web.paging import PageRequest
 from monotrunk.web.refusals import BadRequest
-from monotrunk.web.request import ApiRequest
 from monotrunk.web.scalars import format_time
 from monotrunk_models.capture import Checkpoint, CheckpointAccepted, CheckpointInput, CheckpointPage
 from monotrunk_models.webhook import CheckpointCommitted
 
 
-async def add_checkpoint(tenant: Tenant, request: ApiRequest) -> CheckpointAccepted:
-    caller, capture_id = await admit_writer(tenant, request)
-    document = parse_document(await read_body(request, SMALL_BODY_BYTES, "checkpoint"))
-    checkpoint_id = idempotency_key(document, "checkpoint_id")
-    key = ReceiptKey("checkpoint", checkpoint_id)
-    asked = fingerprint(document)
-    async with write_to(tenant, capture_id) as write:
+async def add_checkpoint(
+    tenant: Tenant, caller: Caller, capture_id: int, checkpoint: CheckpointInput
+) -> CheckpointAccepted:
+    key, asked = checkpoint_receipt(checkpoint)
+    async with write_to(tenant, caller, capture_id) as write:
         answer: CheckpointAccepted | None = await write.first_answer(key, asked)
         if answer:
             return answer
-        checkpoint = checked(request.operation, document, CheckpointInput)
         has_raw = await _store(tenant, write, caller, checkpoint)
         if has_raw:
             await write.set_completeness(write.completeness, None)
@@ -49,7 +40,7 @@ async def add_checkpoint(tenant: Tenant, request: ApiRequest) -> CheckpointAccep
         await write.save_receipt(key, asked, answer)
         committed: CheckpointCommitted = {
             "capture_id": str(capture_id),
-            "checkpoint_id": checkpoint_id,
+            "checkpoint_id": checkpoint["checkpoint_id"],
             "completeness": write.completeness,
             "raw_committed": has_raw,
         }
@@ -57,12 +48,18 @@ async def add_checkpoint(tenant: Tenant, request: ApiRequest) -> CheckpointAccep
     return answer
 
 
-async def list_checkpoints(tenant: Tenant, request: ApiRequest) -> CheckpointPage:
-    _, session = await admit_reader(tenant, request)
-    page = PageRequest.parse(request.query)
+def checkpoint_receipt(checkpoint: Mapping[str, object]) -> tuple[ReceiptKey, bytes]:
+    key = ReceiptKey("checkpoint", idempotency_key(checkpoint, "checkpoint_id"))
+    return key, fingerprint(checkpoint)
+
+
+async def list_checkpoints(
+    tenant: Tenant, caller: Caller, capture_id: int, page: PageRequest
+) -> CheckpointPage:
+    await readable_session(tenant, caller, capture_id)
     rows, next_cursor = page.cut(
         await tenant.database.fetch(
-            "capture/checkpoint_list", session["id"], page.after, page.rows_to_fetch
+            "capture/checkpoint_list", capture_id, page.after, page.rows_to_fetch
         )
     )
     return {"items": [_checkpoint(row) for row in rows], "next_cursor": next_cursor}

@@ -1,4 +1,4 @@
-"""What all writes to a session share: its lock, the tombstone check, receipts and webhooks."""
+"""What all writes to a session share: its lock, the right to write, receipts and webhooks."""
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
@@ -7,11 +7,15 @@ from typing import Any, Literal
 
 import orjson
 
+from monotrunk.auth.caller import Caller
+from monotrunk.capture.access import require_capture_token
 from monotrunk.capture.paths import as_prefix
+from monotrunk.capture.sessions.permissions import require_producer
 from monotrunk.capture.tenant import Tenant
 from monotrunk.config import WebhookTarget
 from monotrunk.storage.database import Connection, Row
-from monotrunk.web.refusals import StateConflict
+from monotrunk.web.errors import ApiError
+from monotrunk.web.refusals import NotFound, StateConflict
 from monotrunk.webhooks.outbox import WebhookData
 from monotrunk_models.capture import Completeness, SessionKind
 from monotrunk_models.webhook import WebhookEventType
@@ -82,14 +86,32 @@ class SessionWrite:
 
 
 @asynccontextmanager
-async def write_to(tenant: Tenant, capture_id: int) -> AsyncIterator[SessionWrite]:
-    """Commits on leaving. A tombstone set since the request was admitted is a conflict."""
+async def write_to(tenant: Tenant, caller: Caller, capture_id: int) -> AsyncIterator[SessionWrite]:
+    """Commits on leaving. Only the session's producer gets in, and only until a tombstone."""
+    require_capture_token(caller)
     async with tenant.session_turns.take(capture_id), tenant.database.transaction() as transaction:
         session = await transaction.fetch_one("capture/session_lock", *tenant.scope, capture_id)
-        assert session is not None, "sessions are never deleted"
+        if session is None:
+            raise NotFound
+        require_producer(caller, session)
         if await transaction.fetch_value("capture/tombstone_exists", capture_id):
             raise StateConflict
         write = SessionWrite(tenant, transaction, session)
         yield write
     if write.announced:
         tenant.outbox.wake_senders()
+
+
+async def replay_or_refuse(
+    tenant: Tenant,
+    caller: Caller,
+    capture_id: int,
+    key: ReceiptKey,
+    fingerprint: bytes | None,
+    fault: ApiError,
+) -> Any:
+    """Answers a write that breaks its schema. A receipt under its key outranks the fault."""
+    async with write_to(tenant, caller, capture_id) as write:
+        if answer := await write.first_answer(key, fingerprint):
+            return answer
+        raise fault
