@@ -9,6 +9,8 @@ from types import ModuleType
 
 # A module that has become a package of the same name needs no row.
 MOVED = {
+    "admin.inventory": "storage.inventory",
+    "admin.lease": "storage.backup_lease",
     "capture.api": "capture.handlers.api",
     "capture.checkpoints": "capture.sessions.checkpoints",
     "capture.citations": "capture.blobs.by_digest",

@@ -17,19 +17,14 @@ from pathlib import Path
 import orjson
 
 from monotrunk.admin.archive import FORMAT, Archive, disk_faults, new_file, sha256_of
-from monotrunk.admin.inventory import (
-    Advance,
-    StoredObject,
-    blob_pages,
-    for_each,
-    packs,
-    require_tables,
-)
-from monotrunk.admin.lease import hold_objects
+from monotrunk.admin.emptiness import require_tables
+from monotrunk.admin.transfers import Advance, for_each
 from monotrunk.capture.blobs.hashing import Measured
 from monotrunk.compression import zstd
 from monotrunk.errors import UserError
+from monotrunk.storage.backup_lease import hold_objects
 from monotrunk.storage.database import MAINTENANCE_SECONDS, Connection, Database
+from monotrunk.storage.inventory import KINDS, StoredObject
 from monotrunk.storage.migrations import migration_files
 from monotrunk.storage.objects import ObjectMissing, ObjectStore, ObjectUnreadable
 from monotrunk.storage.objects.store import READ_SIZE
@@ -91,9 +86,7 @@ async def _save_snapshot(database: Database, archive: Archive, advance: Advance)
         tables = await _copy_tables(snapshot, archive, advance)
         rows = await snapshot.fetch("admin/sequence_list")
         sequences = {row["sequencename"]: row["last_value"] for row in rows}
-        objects = await packs(snapshot)
-        async for page in blob_pages(snapshot):
-            objects += page
+        objects = [each for kind in KINDS async for page in kind.pages(snapshot) for each in page]
     return _Snapshot(created_at, schema_version, tables, sequences, objects)
 
 

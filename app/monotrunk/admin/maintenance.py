@@ -8,6 +8,7 @@ from monotrunk.git.compaction import compact
 from monotrunk.git.pack_log import PackVanished, RepositoryRemoved
 from monotrunk.monorepo.imports import removal
 from monotrunk.monorepo.service import open_monorepo
+from monotrunk.storage import backup_lease
 from monotrunk.storage.resources import Resources
 from monotrunk.web.errors import ApiError
 
@@ -39,7 +40,7 @@ async def remove_import(resources: Resources, path: str) -> bool:
             result = await removal.remove(monorepo, path, _REQUESTER)
             existed = result["outcome"] != "absent"
             while result["outcome"] == "pending":
-                if await resources.database.fetch_value("storage/backup_lease_is_held"):
+                if await backup_lease.is_held(resources.database):
                     await asyncio.sleep(1)
                 # By its id, since the path may by now hold a newly pushed repository.
                 result = await removal.remove(monorepo, path, _REQUESTER, result["cleanup_id"])

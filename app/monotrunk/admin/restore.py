@@ -8,11 +8,13 @@ from collections.abc import AsyncIterator
 from io import BufferedIOBase, BytesIO
 
 from monotrunk.admin.archive import Archive, DamagedBackup
-from monotrunk.admin.inventory import Advance, for_each
+from monotrunk.admin.emptiness import require_no_tables
+from monotrunk.admin.transfers import Advance, for_each
 from monotrunk.capture.blobs.hashing import Measured
 from monotrunk.compression import zstd
 from monotrunk.errors import UserError
-from monotrunk.storage.database import MAINTENANCE_SECONDS, Connection, Database
+from monotrunk.storage.database import MAINTENANCE_SECONDS, Connection
+from monotrunk.storage.inventory import KINDS
 from monotrunk.storage.migrations import apply_migrations, migration_files
 from monotrunk.storage.objects import ObjectStore
 from monotrunk.storage.resources import Resources
@@ -20,7 +22,6 @@ from monotrunk.storage.retries import persist
 from monotrunk_models.backup import BackupManifest, BackupObject
 
 _READ_BYTES = 1024 * 1024
-_PREFIXES = ("agent/", "git/")
 # Tells the leftovers of an interrupted restore from the store that the backup was taken of.
 _UNFINISHED = "restore/unfinished"
 
@@ -31,7 +32,7 @@ async def restore(resources: Resources, archive: Archive, advance: Advance) -> B
         raise UserError("The backup is newer than this monotrunk; upgrade monotrunk.")
     resources = resources.for_maintenance()
     store = resources.objects
-    await _require_no_tables(resources.database)
+    await require_no_tables(resources.database)
     await persist(lambda: _require_no_other_objects(store, archive))
     await persist(lambda: store.put(_UNFINISHED, _chunks(BytesIO(), advance)))
 
@@ -48,7 +49,7 @@ async def _load_database(
 ) -> None:
     async with resources.database.transaction() as transaction:
         await transaction.execute("storage/migration_lock")
-        await _require_no_tables(transaction)
+        await require_no_tables(transaction)
         await apply_migrations(transaction, up_to=manifest["schema_version"])
         await _load_tables(transaction, archive, manifest, advance)
         await apply_migrations(transaction)
@@ -57,19 +58,11 @@ async def _load_database(
         await resources.objects.delete(_UNFINISHED)
 
 
-async def _require_no_tables(queries: Database | Connection) -> None:
-    if await queries.fetch("admin/table_list"):
-        raise UserError(
-            "The database is not empty; restore into a new database or data directory, "
-            "before the server's first start there."
-        )
-
-
 async def _require_no_other_objects(store: ObjectStore, archive: Archive) -> None:
     """Two installations in one store would delete each other's objects."""
     is_resumed = bool([key async for key in store.keys(_UNFINISHED)])
-    for prefix in _PREFIXES:
-        async for key in store.keys(prefix):
+    for kind in KINDS:
+        async for key in store.keys(kind.prefix):
             if not (is_resumed and archive.object_file(key).is_file()):
                 raise UserError(
                     "The object store holds another installation's objects; "

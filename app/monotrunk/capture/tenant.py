@@ -4,6 +4,7 @@ import asyncio
 
 from monotrunk.config import Config
 from monotrunk.storage.database import Database
+from monotrunk.storage.inventory import BLOBS
 from monotrunk.storage.objects import ObjectStore
 from monotrunk.storage.turns import Turns
 from monotrunk.webhooks.outbox import Outbox
@@ -11,7 +12,7 @@ from monotrunk.webhooks.outbox import Outbox
 
 def stored_at(object_key: str) -> str:
     """Where an object lives in the store, which capture shares with Git."""
-    return f"agent/{object_key}"
+    return BLOBS.prefix + object_key
 
 
 class Tenant:

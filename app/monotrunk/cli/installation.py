@@ -44,7 +44,7 @@ class Installation:
         """Runs an admin command's work on the open stores, whether or not the server is up."""
         import asyncio
 
-        from monotrunk.admin.inventory import require_tables
+        from monotrunk.admin.emptiness import require_tables
         from monotrunk.server.logs import configure_logging
         from monotrunk.server.signals import stop_signals
         from monotrunk.storage.migrations import migrate

@@ -44,14 +44,14 @@ async def open_app(config: Config) -> AsyncIterator[Router]:
             open_monorepo(config, resources.database, resources.objects)
         )
         await prepare(monorepo)
-        await stack.enter_async_context(in_background(monorepo.run_background))
+        await stack.enter_async_context(in_background("monorepo", monorepo.run_background))
         apis.append(monorepo_api.build_api(monorepo))
 
         if config.agent_capture.enabled:
             capture = await stack.enter_async_context(
                 open_capture(config, resources.database, resources.objects)
             )
-            await stack.enter_async_context(in_background(capture.run_background))
+            await stack.enter_async_context(in_background("capture", capture.run_background))
             apis.append(capture_api.build_api(capture))
 
         contract = load_contract(deployment_traits(config))

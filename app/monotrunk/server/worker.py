@@ -46,7 +46,7 @@ class Worker:
         connections = Connections(
             affordable_connections(settings.max_connections), settings.body_timeout_seconds
         )
-        async with open_app(self._config) as app, in_background(connections.watch):
+        async with open_app(self._config) as app, in_background("connections", connections.watch):
             options = uvicorn.Config(
                 app,
                 http=cast(type[asyncio.Protocol], connections.accept),

@@ -21,16 +21,18 @@ async def repeat(name: str, chore: Chore, pause_seconds: float) -> NoReturn:
         try:
             await chore()
         except Unavailable as outage:
-            log.warning("%s hit an outage", name, extra={"cause": str(outage)})
+            log.warning(
+                "background work hit an outage", extra={"chore": name, "cause": str(outage)}
+            )
         except Exception:
-            log.exception("%s failed", name)
+            log.exception("background work failed", extra={"chore": name})
         await asyncio.sleep(pause_seconds)
 
 
 @asynccontextmanager
-async def in_background(work: Chore) -> AsyncIterator[None]:
+async def in_background(name: str, work: Chore) -> AsyncIterator[None]:
     """Keeps `work` running until the block ends, starting it again if it stops."""
-    task = asyncio.create_task(repeat("background work", work, _RESTART_SECONDS))
+    task = asyncio.create_task(repeat(name, work, _RESTART_SECONDS))
     try:
         yield
     finally:

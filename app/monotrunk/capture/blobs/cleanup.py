@@ -1,11 +1,12 @@
 """Deleting objects. Each deletion is written down first, so that any node can finish it."""
 
 from monotrunk.capture.tenant import Tenant, stored_at
+from monotrunk.storage.collector import Collector
 from monotrunk.storage.database import Row
 
 
 async def delete_staged(tenant: Tenant, lease_id: str) -> None:
-    await tenant.objects.delete(stored_at(tenant.staging_key(lease_id)))
+    await _collector(tenant).delete_staged(stored_at(tenant.staging_key(lease_id)))
     await tenant.database.execute("capture/lease_mark_cleaned", *tenant.scope, lease_id)
 
 
@@ -26,9 +27,13 @@ async def _settle(tenant: Tenant, entry: Row) -> bool:
         await transaction.execute("capture/digest_lock", entry["object_key"])
         [use] = await transaction.fetch("capture/digest_get_use", *tenant.scope, entry["digest"])
         if not use["is_committed"]:
-            if use["is_claimed"] or await transaction.fetch_value("storage/backup_lease_is_held"):
+            key = stored_at(entry["object_key"])
+            if use["is_claimed"] or not await _collector(tenant).delete(transaction, key):
                 return False
-            await tenant.objects.delete(stored_at(entry["object_key"]))
         outcome = "kept" if use["is_committed"] else "deleted"
         await transaction.execute("capture/deletion_settle", *tenant.scope, entry["id"], outcome)
     return True
+
+
+def _collector(tenant: Tenant) -> Collector:
+    return Collector(tenant.database, tenant.objects)

@@ -124,6 +124,7 @@ class _Sweeper:
 
     def __init__(self, monorepo: Monorepo, path: str, requester: str) -> None:
         self._git = monorepo.git
+        self._collector = monorepo.git.resources.collector
         self._database = monorepo.database
         self._path = path
         self._requester = requester
@@ -141,14 +142,12 @@ class _Sweeper:
         """False if the budget ran out first, or a backup is holding objects back."""
         await self._git.drop(cleanup.repo_id)
         prefix = object_prefix(cleanup.repo_id)
-        await self._database.execute("storage/garbage_end_grace", prefix)
+        await self._collector.end_grace(prefix)
         while self._budget > 0:
             self._budget -= 1
-            if await self._delete_entries(cleanup) or await self._git.resources.collector.collect(
-                prefix
-            ):
+            if await self._delete_entries(cleanup) or await self._collector.collect(prefix):
                 continue
-            if not await self._database.fetch_value("storage/garbage_any_due", prefix):
+            if not await self._collector.has_due(prefix):
                 await self._close(cleanup)
                 return True
         return False

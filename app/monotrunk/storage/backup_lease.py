@@ -7,12 +7,16 @@ from contextlib import asynccontextmanager, suppress
 from datetime import timedelta
 
 from monotrunk.errors import Unavailable
-from monotrunk.storage.database import Database
+from monotrunk.storage.database import Connection, Database
 
 # Short, so that a killed process holds up deletion only briefly.
 _LIFETIME = timedelta(minutes=2)
 _RENEWAL_SECONDS = 15
 _RELEASE_SECONDS = 5  # It runs out by itself anyway.
+
+
+async def is_held(queries: Database | Connection) -> bool:
+    return bool(await queries.fetch_value("storage/backup_lease_is_held"))
 
 
 @asynccontextmanager
