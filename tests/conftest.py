@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 from contextlib import ExitStack
@@ -8,6 +9,9 @@ from tests.support import Git, open_lab
 from tests.support.pgbouncer import find_pgbouncer, open_pgbouncer
 from tests.support.s3 import minio_is_installed
 
+# These mostly wait, for a timeout or an outage. Started last, they would leave the cores idle.
+START_FIRST = ("tests/reliability/", "tests/admin/", "tests/storage/", "tests/packaging/")
+
 
 def pytest_configure():
     # A script's background job ignores SIGINT, and nohup ignores SIGHUP. The processes that tests
@@ -15,6 +19,14 @@ def pytest_configure():
     for number in (signal.SIGINT, signal.SIGHUP):
         if signal.getsignal(number) == signal.SIG_IGN:
             signal.signal(number, lambda *_: None)
+    # Like Ctrl-C, so that `timeout` or a cancelled job leaves no servers, and no files in memory.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: not item.nodeid.startswith(START_FIRST))
+    gc.freeze()  # What is loaded by now stays, so no collection need look at it.
 
 
 @pytest.fixture(scope="session")

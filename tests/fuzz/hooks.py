@@ -5,6 +5,7 @@ state. Rather than switch that check off for an operation, each such refusal is 
 message, so that any other 400 still fails the run.
 """
 
+import gc
 import json
 import os
 import re
@@ -14,6 +15,10 @@ from urllib.parse import parse_qs, unquote, urlsplit
 import schemathesis
 from schemathesis.generation.meta import TestPhase
 from schemathesis.openapi.checks import MissingHeaderNotRejected, RejectedPositiveData, UseAfterFree
+
+# Generating requests makes many short-lived objects beside a large heap that stays.
+gc.freeze()
+gc.set_threshold(50_000)
 
 # maxLength counts characters, and the server's limits are in UTF-8 bytes.
 BYTES = r"exceeds \d+ bytes"

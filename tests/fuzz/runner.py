@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import tomllib
@@ -16,12 +17,15 @@ from prometheus_client.parser import text_string_to_metric_families
 from monotrunk.web.bundle import operations
 from tests.fuzz.world import populate
 from tests.support import FORMS, INGEST_TOKEN, PUSH_TOKEN, open_lab
+from tests.support.forms import document_of
 
 ROOT = Path(__file__).parents[2]
 TOKENS = {"PUSH_TOKEN": PUSH_TOKEN, "INGEST_TOKEN": INGEST_TOKEN}
 SHORT_RUN_EXAMPLES = 10
 # The contract says that this one is always refused in that form.
 NEVER_SUCCEEDS = {"open": {"removeImportRepo"}}
+# These differ from the form `token` only in who may call what.
+VARIANTS_OF_TOKEN = ("open", "private")
 
 
 def answers(server):
@@ -37,14 +41,38 @@ def answers(server):
     )
 
 
-def fuzz(lab, form, options):
+def same_as_in_token(form):
+    """The operations that this form neither declares nor answers differently."""
+    if form not in VARIANTS_OF_TOKEN:
+        return set()
+    in_token = list(operations(document_of("token")))
+    same = {each[2]["operationId"] for each in operations(document_of(form)) if each in in_token}
+    return same - NEVER_SUCCEEDS.get(form, set())
+
+
+def keep_unicode_tables(directory):
+    """Hypothesis takes seconds to work these out, and writes them by way of `tmp`."""
+    (directory / ".hypothesis").mkdir()
+    for name in ("unicode_data", "tmp"):
+        kept = ROOT / ".hypothesis" / name
+        kept.mkdir(parents=True, exist_ok=True)
+        (directory / ".hypothesis" / name).symlink_to(kept)
+
+
+def fuzz(lab, form, options, covered_elsewhere):
     """Whether the form passed, the full report, and one line that sums it up."""
     with lab.server(form=form) as server:
         settings, real_ids = populate(server)
         settings |= tomllib.loads((ROOT / "schemathesis.toml").read_text())
         settings["hooks"] = str(ROOT / settings["hooks"])
+        # This phase walks the bounds of each schema, so it sends the same in every form.
+        settings["operations"] += [
+            {"include-operation-id": name, "phases": {"coverage": {"enabled": False}}}
+            for name in sorted(covered_elsewhere)
+        ]
         # In a directory of its own, so that nothing that schemathesis remembers affects a run.
         (server.directory / "schemathesis.toml").write_text(tomli_w.dumps(settings))
+        keep_unicode_tables(server.directory)
         before = answers(server) + Counter({("getMetrics", "200"): 1})
         command = [sys.executable, "-m", "schemathesis.cli", "run"]
         finished = subprocess.run(
@@ -88,9 +116,14 @@ def main(forms, minutes, seed, verbose):
     options += [] if seed is None else [f"--seed={seed}"]
     click.echo(f"Fuzzing {', '.join(forms)}", err=True)
     all_passed = True
+
+    def fuzz_form(form):
+        may_skip = "token" in forms and not minutes
+        return fuzz(lab, form, options, same_as_in_token(form) if may_skip else set())
+
     at_once = len(forms) if minutes else os.cpu_count()
     with open_lab(shortcuts=not minutes) as lab, ThreadPoolExecutor(at_once) as pool:
-        for passed, report, verdict in pool.map(lambda form: fuzz(lab, form, options), forms):
+        for passed, report, verdict in pool.map(fuzz_form, forms):
             if verbose or not passed:
                 click.echo(report)
             click.echo(verdict)
@@ -99,4 +132,5 @@ def main(forms, minutes, seed, verbose):
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the lab is removed.
     main(prog_name="tools/fuzz")

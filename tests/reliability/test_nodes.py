@@ -15,7 +15,7 @@ from tests.support import PUSH_TOKEN, open_lab, wait_until
 @pytest.fixture(scope="module")
 def site(needs_minio):
     """A lab of its own, since its database is going to be stopped."""
-    with open_lab() as lab:
+    with open_lab(shortcuts=True) as lab:
         minio = lab.new_minio()
         first = lab.server(capture_config() | {"object_storage": minio.new_bucket()})
         yield lab, minio, (first, lab.server(beside=first))

@@ -25,7 +25,7 @@ def test_metrics_count_the_requests_of_every_worker(make_server, workers):
 
 
 def test_readiness_follows_the_database_while_status_does_not():
-    with open_lab() as lab:
+    with open_lab(shortcuts=True) as lab:
         client = lab.server().client()
         assert client.get("/api/v1/ready").status_code == 200
 
