@@ -1,13 +1,19 @@
 -- A page of change lists, with the number that match. A page past the end is one row with a null
 -- id. The count visits every match, so its cost follows the filter and not the page.
--- Parameters: $1 statuses, $2 owner or null, $3 oldest first, $4 limit, $5 offset.
+-- Parameters: $1 statuses, $2 owner or null, $3 oldest first, $4 limit, $5 offset,
+--   $6 the directories within which their paths lie, each ending in a slash.
 -- Locks: none.
-WITH matching AS (
-    SELECT id FROM monorepo_change_list
+WITH wanted AS (
+    SELECT id, path FROM monorepo_change_list
     WHERE $2::text IS NULL AND status = any($1::text[])
     UNION ALL
-    SELECT id FROM monorepo_change_list
+    SELECT id, path FROM monorepo_change_list
     WHERE owner = $2 AND status = any($1::text[])
+),
+
+matching AS (
+    SELECT id FROM wanted
+    WHERE (path || '/') ^@ any($6::text[])
 ),
 
 page AS (

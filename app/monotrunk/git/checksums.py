@@ -78,12 +78,14 @@ class Checksums:
 
     async def of_new_pack(self, pack: Path) -> bytes:
         """The same, for one that git has just indexed."""
-        for suffix in PACK_SUFFIXES:
-            # File times are coarse, and would not show a write in the next few milliseconds.
-            with suppress(OSError):
-                os.utime(pack.with_suffix(suffix), (0, 0))
-        if checksums := await self.of_pack(pack):
-            return checksums
+        return b"".join([await self.of_new_file(pack.with_suffix(each)) for each in PACK_SUFFIXES])
+
+    async def of_new_file(self, file: Path) -> bytes:
+        # File times are coarse, and would not show a write in the next few milliseconds.
+        with suppress(OSError):
+            os.utime(file, (0, 0))
+        if checksum := await self.of(file):
+            return checksum
         raise Damaged
 
     def forget(self, files: Iterable[Path]) -> None:

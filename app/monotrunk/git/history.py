@@ -1,6 +1,6 @@
 """Questions about history. Any that may need a long walk go to stock git."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 
 from monotrunk.git.invocation import git
 from monotrunk.git.objects import TREE, Commit
@@ -39,6 +39,15 @@ async def commits_since(workspace: Workspace, old: str | None, heads: Iterable[s
     """The commits that the heads reach and `old` does not."""
     revisions = "".join(f"{each}\n" for each in [*heads, *([f"^{old}"] if old else [])])
     return (await workspace.run(git("rev-list", "--stdin"), revisions.encode())).decode().split()
+
+
+async def unreached(workspace: Workspace, heads: Iterable[str], commits: Set[str]) -> set[str]:
+    """Those of the commits that are in no head's history."""
+    revisions = "".join(f"{each}\n" for each in [*commits, *(f"^{head}" for head in heads)])
+    async with workspace.spawn(git("rev-list", "--stdin"), revisions.encode()) as child:
+        found = {oid async for line in child.stdout if (oid := line[:40].decode()) in commits}
+        await child.finish()
+    return found
 
 
 async def own_commits(workspace: Workspace) -> list[str]:

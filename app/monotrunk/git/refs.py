@@ -22,3 +22,9 @@ async def list_all(database: Database) -> list[tuple[int, str, str, str]]:
     """Repository, scope, name and value."""
     rows = await database.fetch("git/ref_list_all")
     return [(repo_id, scope, name, oid) for repo_id, scope, name, oid in rows]
+
+
+async def list_within(database: Database, repo_id: int, scope: str) -> list[tuple[str, str, str]]:
+    """Scope, name and value, for a directory below the root and those below it."""
+    rows = await database.fetch("git/ref_list_within", repo_id, scope)
+    return [(scope, name, oid) for scope, name, oid in rows]

@@ -176,11 +176,13 @@ class Repository(ObjectReader):
         self, head: Position | None = None, priority: Priority = Priority.REQUEST
     ) -> AsyncIterator[Workspace]:
         """A place to run git on all that is committed so far, or at least up to `head`."""
-        await self.catch_up(head)
-        guard = self.cache.guard()
         with self.resources.workspace(priority) as workspace:
-            workspace.borrow(self.cache.objects, guard)
+            await self.lend_to(workspace, head)
             yield workspace
+
+    async def lend_to(self, workspace: Workspace, head: Position | None = None) -> None:
+        await self.catch_up(head)
+        workspace.borrow([self.cache.objects], self.cache.guard())
 
     async def catch_up(self, head: Position | None = None) -> None:
         priority = Priority.WRITER if self.id == MONOREPO_ID else Priority.REQUEST

@@ -80,8 +80,8 @@ class Workspace:
         self._write("HEAD", "ref: refs/heads/main\n")
         self._write("config", _CONFIG)
 
-    def borrow(self, objects: Path, guard: Guard) -> None:
-        self._borrowed.append(objects)
+    def borrow(self, objects: Sequence[Path], guard: Guard) -> None:
+        self._borrowed += objects
         self._guards.append(guard)
 
     def borrow_first(self, objects: Path) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from contextlib import suppress
 
 from cachetools import TTLCache
@@ -14,6 +15,7 @@ from monotrunk.git.disk import try_lock
 from monotrunk.git.pack_log import MONOREPO_ID, START, PackVanished, RepositoryRemoved
 from monotrunk.git.process import GitFailed
 from monotrunk.git.store import GitStore
+from monotrunk.git.subsets import evict_idle_subsets
 from monotrunk.storage.chores import repeat
 
 log = logging.getLogger(__name__)
@@ -38,6 +40,7 @@ class Housekeeping:
         self._compact_after_entries = compact_after_entries
         self._last_heads: dict[int, int] = {}
         self._last_position = START
+        self._next_eviction = 0.0
         self._bitmaps = BitmapBuilder(git.monorepo)
         self._resting: TTLCache[int, None] = TTLCache(1024, _REST_SECONDS)
 
@@ -57,6 +60,9 @@ class Housekeeping:
         # First, so that a log that cannot be compacted does not also pile up garbage.
         while await self._resources.collector.collect():
             pass
+        if time.monotonic() >= self._next_eviction:
+            self._next_eviction = time.monotonic() + _REST_SECONDS
+            await asyncio.to_thread(evict_idle_subsets, self._resources.cache_root)
         for repo_id in await self._due_for_compaction():
             if repo_id not in self._resting:
                 await self._compact(repo_id)

@@ -11,9 +11,9 @@ from monotrunk.auth.caller import Caller
 from monotrunk.git.blobs import Blob, open_blob
 from monotrunk.git.objects import is_object_id
 from monotrunk.git.refs import resolve
-from monotrunk.git.repository import MissingObject, Repository
+from monotrunk.git.repository import MissingObject, ObjectReader, Repository
 from monotrunk.git.tree import Tree
-from monotrunk.monorepo import paths
+from monotrunk.monorepo import paths, scopes
 from monotrunk.monorepo.errors import bad_request, not_found
 from monotrunk.monorepo.inputs import well_encoded, without_nul
 from monotrunk.monorepo.service import Monorepo
@@ -36,7 +36,9 @@ class File(NamedTuple):
 class _View(NamedTuple):
     """The tree that a read looks into."""
 
+    caller: Caller
     repository: Repository
+    objects: ObjectReader  # The same, and the trees that were cut down for a confined caller.
     mount: str  # Where the tree's root is in the monorepo.
     root: Tree
     path: str  # What was asked for, from the tree's root.
@@ -46,7 +48,7 @@ async def read_directory(
     monorepo: Monorepo, caller: Caller, spelled: str, revision: str = ""
 ) -> Directory:
     view = await _open_view(monorepo, caller, spelled, revision)
-    descent = await trees.descend(view.repository, view.root, view.path)
+    descent = await trees.descend(view.objects, view.root, view.path)
     if descent.directory is None:
         failed = paths.join(view.mount, descent.stopped_at[1:])
         raise not_found(
@@ -57,7 +59,8 @@ async def read_directory(
     ancestors = dict(zip(levels[mount_depth:-1], descent.trees, strict=False))
     if mount_depth:
         root = await monorepo.repository.tree_of(await tips.committed_root(monorepo.database))
-        above = await trees.descend(monorepo.repository, root, levels[mount_depth - 1])
+        objects, root = await scopes.visible_tree(view.caller, monorepo.repository, root)
+        above = await trees.descend(objects, root, levels[mount_depth - 1])
         ancestors.update(zip(levels, above.trees, strict=False))
     if not spelled.startswith("/"):
         ancestors.pop(paths.ROOT, None)
@@ -75,7 +78,7 @@ async def open_file(
 ) -> AsyncIterator[File | None]:
     """None if there is no file or symlink at the path."""
     view = await _open_view(monorepo, caller, spelled, revision)
-    entry = await trees.find(view.repository, view.root, view.path)
+    entry = await trees.find(view.objects, view.root, view.path)
     if entry is None or entry.is_directory or entry.is_submodule:
         yield None
         return
@@ -90,12 +93,15 @@ async def open_raw_blob(
     monorepo: Monorepo, caller: Caller, spelled: str, oid: str
 ) -> AsyncIterator[Blob]:
     """A blob by its id, from the repository that serves the path."""
-    _admit(monorepo, caller, spelled)
+    reader = _admit(monorepo, caller, spelled)
     if not is_object_id(well_encoded("oid", oid)):
         raise bad_request("oid must be 40 hexadecimal digits")
     imported = await monorepo.import_serving(spelled)
-    repository = imported.repository if imported else monorepo.repository
+    is_imported = imported and reader.may_read(imported.path)
+    repository = imported.repository if imported and is_imported else monorepo.repository
     await repository.drop_lost_writes()
+    if not await scopes.can_reach(reader, repository, oid.lower()):
+        raise not_found(f"blob not found: {oid}")
     async with open_blob(repository, oid.lower()) as blob:
         if blob is None:
             raise not_found(f"blob not found: {oid}")
@@ -105,23 +111,26 @@ async def open_raw_blob(
 async def read_raw_tree(monorepo: Monorepo, caller: Caller, spelled: str, oid: str = "") -> bytes:
     """The directory as Git stores it. Empty if there is none, or if its id is not `oid`."""
     view = await _open_view(monorepo, caller, spelled)
-    tree = (await trees.descend(view.repository, view.root, view.path)).directory
+    tree = (await trees.descend(view.objects, view.root, view.path)).directory
     expected = without_nul("oid", oid).lower()
     return tree.stored.data if tree is not None and expected in ("", tree.oid) else b""
 
 
-def _admit(monorepo: Monorepo, caller: Caller, spelled: str) -> None:
-    monorepo.access.reader(caller)
+def _admit(monorepo: Monorepo, caller: Caller, spelled: str) -> Caller:
+    reader = monorepo.access.reader(caller)
     paths.refuse(spelled, paths.HAS_NUL if "\0" in spelled else paths.extent_fault(spelled))
+    return reader
 
 
 async def _open_view(monorepo: Monorepo, caller: Caller, spelled: str, refs: str = "") -> _View:
-    _admit(monorepo, caller, spelled)
+    reader = _admit(monorepo, caller, spelled)
     refs = without_nul("refs", refs).strip(paths.WHITE_SPACE)
     imported = await monorepo.import_serving(spelled)
+    if imported and not (reader.may_read(imported.path) or reader.leads_to_a_scope(imported.path)):
+        imported = None
     mount = imported.path if imported else paths.ROOT
     repository = imported.repository if imported else monorepo.repository
-    commit = await _resolve(repository, refs) if refs else None
+    commit = await _resolve(repository, refs, reader.may_read(mount)) if refs else None
     if commit is None and refs not in ("", "main", "HEAD"):
         raise not_found(f"ref not found: {refs}")
     if commit is None:
@@ -129,16 +138,19 @@ async def _open_view(monorepo: Monorepo, caller: Caller, spelled: str, refs: str
     if commit is None:
         raise not_found(f"tree path not found: {mount}")
     inside = paths.relative(paths.from_root(spelled), mount)
-    return _View(repository, mount, await repository.tree_of(commit), inside)
+    objects, root = await scopes.visible_tree(
+        reader, repository, await repository.tree_of(commit), mount
+    )
+    return _View(reader, repository, objects, mount, root, inside)
 
 
-async def _resolve(repository: Repository, refs: str) -> str | None:
+async def _resolve(repository: Repository, refs: str, is_readable: bool) -> str | None:
     if is_object_id(refs):
-        if not await repository.has_commit(refs.lower()):
+        if not (is_readable and await repository.has_commit(refs.lower())):
             raise not_found(f"commit not found: {refs}")
         return refs.lower()
     database = repository.resources.database
-    for name in (f"refs/tags/{refs}", f"refs/heads/{refs}"):
+    for name in (f"refs/tags/{refs}", f"refs/heads/{refs}") if is_readable else ():
         oid = await resolve(database, repository.id, paths.ROOT, name)
         if oid and await repository.has_commit(oid):
             return oid

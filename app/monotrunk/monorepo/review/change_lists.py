@@ -16,6 +16,7 @@ from monotrunk.monorepo import paths
 from monotrunk.monorepo.errors import conflict, not_found, quoted
 from monotrunk.monorepo.spelling import spelled_path
 from monotrunk.storage.database import Connection, Database
+from monotrunk.web.errors import ApiError
 from monotrunk_models.monorepo import ChangeListStatus
 
 _LINK = re.compile(r"[A-Z0-9]{8}")
@@ -80,8 +81,12 @@ async def load(queries: Database | Connection, link: str) -> ChangeList:
         await queries.fetch_one("monorepo/change_list_get", link) if _LINK.fullmatch(link) else None
     )
     if row is None:
-        raise not_found(f"change list {quoted(link)} not found")
+        raise unknown(link)
     return ChangeList(**row)
+
+
+def unknown(link: str) -> ApiError:
+    return not_found(f"change list {quoted(link)} not found")
 
 
 async def find_open(transaction: Connection, origin: Origin) -> ChangeList | None:

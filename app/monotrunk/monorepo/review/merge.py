@@ -49,7 +49,7 @@ async def merge(
             await monorepo.materializer.ensure_tip(change_list.path)
     except _PathGone:
         # Looked up only now, since it may mean a long walk.
-        fate = await departures.explain(monorepo.repository, change_list.path)
+        fate = await departures.explain(monorepo.repository, caller, change_list.path)
         raise conflict(f"{fate}, after this change list was made") from None
 
 

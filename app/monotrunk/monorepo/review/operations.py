@@ -5,6 +5,7 @@ from monotrunk.git import diff
 from monotrunk.git.diff import FileChange
 from monotrunk.git.process import Priority
 from monotrunk.git.workspace import Workspace
+from monotrunk.monorepo import paths
 from monotrunk.monorepo.errors import bad_request
 from monotrunk.monorepo.inputs import page_window, well_encoded, without_nul
 from monotrunk.monorepo.review import change_lists
@@ -31,27 +32,26 @@ _MAX_PAGE_BYTES = 64 * 1024 * 1024
 async def list_change_lists(
     monorepo: Monorepo, caller: Caller, wanted: ChangeListFilter, page: int, per_page: int
 ) -> ListChangeListsResult:
-    monorepo.access.reader(caller)
+    reader = monorepo.access.reader(caller)
     rows = await monorepo.database.fetch(
         "monorepo/change_list_list",
         _STATUSES[wanted["status"]],
         without_nul("author", wanted.get("author") or "") or None,
         wanted["asc"],
         *page_window(page, per_page),
+        [paths.join(each, "") for each in reader.read],
     )
     items = [_summary(ChangeList(*row[1:])) for row in rows if row["id"]]
     return {"total": rows[0]["total"], "items": items}
 
 
 async def get_change_list(monorepo: Monorepo, caller: Caller, link: str) -> ChangeListDetail:
-    monorepo.access.reader(caller)
-    found = await _load(monorepo, link)
+    found = await _load(monorepo, caller, link)
     return ChangeListDetail(**_summary(found), path=found.path, base=found.base, head=found.head)
 
 
 async def list_changed_files(monorepo: Monorepo, caller: Caller, link: str) -> list[ChangedFile]:
-    monorepo.access.reader(caller)
-    found = await _load(monorepo, link)
+    found = await _load(monorepo, caller, link)
     async with monorepo.repository.workspace() as workspace:
         return [_changed_file(each) for each in await _changes(workspace, found)]
 
@@ -59,8 +59,7 @@ async def list_changed_files(monorepo: Monorepo, caller: Caller, link: str) -> l
 async def list_diffs(
     monorepo: Monorepo, caller: Caller, link: str, page: int, per_page: int
 ) -> FileDiffPage:
-    monorepo.access.reader(caller)
-    found = await _load(monorepo, link)
+    found = await _load(monorepo, caller, link)
     limit, offset = page_window(page, per_page)
     items, size = [], 0
     async with monorepo.repository.workspace() as workspace:
@@ -80,7 +79,7 @@ async def merge_change_list(
 ) -> None:
     monorepo.access.reader(caller)
     writer = monorepo.access.writer(caller)
-    await merge(monorepo, writer, await _load(monorepo, link), expected_head)
+    await merge(monorepo, writer, await _load(monorepo, caller, link), expected_head)
 
 
 async def close_change_list(monorepo: Monorepo, caller: Caller, link: str) -> None:
@@ -95,7 +94,7 @@ async def _change_status(
     monorepo: Monorepo, caller: Caller, link: str, old: ChangeListStatus, new: ChangeListStatus
 ) -> None:
     writer = monorepo.access.writer(caller)
-    await _load(monorepo, link)  # An unknown link is refused without a turn in the queue.
+    await _load(monorepo, caller, link)  # An unknown link is refused without a turn in the queue.
 
     async def apply(batch: WriteBatch) -> None:
         current = await change_lists.load(batch.transaction, link)
@@ -107,9 +106,13 @@ async def _change_status(
     await monorepo.write(apply, alone=True)
 
 
-async def _load(monorepo: Monorepo, link: str) -> ChangeList:
+async def _load(monorepo: Monorepo, caller: Caller, link: str) -> ChangeList:
+    reader = monorepo.access.reader(caller)
     without_nul("link", well_encoded("link", link))
-    return await change_lists.load(monorepo.database, link)
+    found = await change_lists.load(monorepo.database, link)
+    if not reader.may_read(found.path):
+        raise change_lists.unknown(link)
+    return found
 
 
 async def _changes(workspace: Workspace, found: ChangeList) -> list[FileChange]:

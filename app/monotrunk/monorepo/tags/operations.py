@@ -10,7 +10,7 @@ from monotrunk.git.batch import Batch
 from monotrunk.git.names import enclosing_refs
 from monotrunk.git.objects import Signature, build_tag, is_object_id
 from monotrunk.git.repository import MissingObject, Repository
-from monotrunk.monorepo import paths
+from monotrunk.monorepo import paths, scopes
 from monotrunk.monorepo.errors import bad_request, not_found
 from monotrunk.monorepo.inputs import page_window, well_encoded, without_nul
 from monotrunk.monorepo.service import ImportRepo, Monorepo
@@ -33,6 +33,10 @@ class _Owner(NamedTuple):
     scope: str
     imported: ImportRepo | None
 
+    @property
+    def path(self) -> str:
+        return self.imported.path if self.imported else self.scope
+
 
 async def create_tag(monorepo: Monorepo, caller: Caller, body: CreateTagRequest) -> Tag:
     editor, owner = await _admit_write(monorepo, caller, body.get("path_context"))
@@ -41,13 +45,13 @@ async def create_tag(monorepo: Monorepo, caller: Caller, body: CreateTagRequest)
     for field in ("message", "tagger_name", "tagger_email", "target", "target_commit"):
         without_nul(field, str(body.get(field)))
     monorepo.layout.guard_written(owner.scope)
-    target = await _explicit_target(owner, body.get("target") or body.get("target_commit"))
+    target = await _explicit_target(editor, owner, body.get("target") or body.get("target_commit"))
     if not monorepo.is_trunk:
         monorepo.access.ration(editor)
 
     async def apply(batch: WriteBatch) -> Tag | None:
         await _require_room(batch, owner.scope, body["name"])
-        commit = target or await _default_target(monorepo, batch, owner)
+        commit = target or await _default_target(monorepo, batch, editor, owner)
         if commit is None:
             return None
         tag = await _add(batch, owner.scope, commit, body)
@@ -65,13 +69,15 @@ async def list_tags(
     monorepo: Monorepo, caller: Caller, path: str | None, page: int, per_page: int
 ) -> ListTagsResult:
     path = paths.tag_path(path)
-    monorepo.access.reader(caller)
+    reader = monorepo.access.reader(caller)
     if per_page == 0:
         raise bad_request("per_page must be >= 1")
     owner = await _find_owner(monorepo, path)
-    window = page_window(page, per_page)
+    if not reader.may_read(owner.path):
+        return {"total": 0, "items": []}
+    window, hidden = page_window(page, per_page), await _hidden_names(reader, owner)
     rows = await monorepo.database.fetch(
-        "monorepo/tag_list", owner.repository.id, owner.scope, *window
+        "monorepo/tag_list", owner.repository.id, owner.scope, *window, hidden
     )
     items = [TagRecord(*row[1:]).shown() for row in rows if row["name"]]
     return {"total": rows[0]["total"], "items": items}
@@ -79,13 +85,13 @@ async def list_tags(
 
 async def get_tag(monorepo: Monorepo, caller: Caller, path: str | None, name: str) -> Tag:
     path = paths.tag_path(path)
-    monorepo.access.reader(caller)
+    reader = monorepo.access.reader(caller)
     without_nul("name", well_encoded("name", name))
     owner = await _find_owner(monorepo, path)
     row = await monorepo.database.fetch_one(
         "monorepo/tag_get", owner.repository.id, owner.scope, name
     )
-    if row is None:
+    if row is None or not reader.may_read(owner.path) or name in await _hidden_names(reader, owner):
         raise not_found(f"Tag '{name}' not found")
     return TagRecord(*row).shown()
 
@@ -93,6 +99,8 @@ async def get_tag(monorepo: Monorepo, caller: Caller, path: str | None, name: st
 async def delete_tag(monorepo: Monorepo, caller: Caller, path: str | None, name: str) -> None:
     editor, owner = await _admit_write(monorepo, caller, path)
     without_nul("name", well_encoded("name", name))
+    if name in await _hidden_names(editor, owner):
+        raise not_found("Tag not found")
 
     async def apply(batch: WriteBatch) -> None:
         ref = records.REF_PREFIX + name
@@ -105,8 +113,15 @@ async def delete_tag(monorepo: Monorepo, caller: Caller, path: str | None, name:
 
 
 def _record(batch: WriteBatch, editor: Caller, owner: _Owner, move: RefMove) -> None:
-    path = owner.imported.path if owner.imported else owner.scope
-    landing.record(batch, Cause("api", editor.name), path, move)
+    landing.record(batch, Cause("api", editor.name), owner.path, move)
+
+
+async def _hidden_names(caller: Caller, owner: _Owner) -> list[str]:
+    if scopes.sees_everything_in(caller, owner.repository):
+        return []
+    snapshot = await owner.repository.snapshot(owner.scope)
+    shown = await scopes.visible_refs(caller, owner.repository, snapshot)
+    return [ref.removeprefix(records.REF_PREFIX) for ref in snapshot.ids.keys() - shown.ids.keys()]
 
 
 async def _find_owner(monorepo: Monorepo, path: str) -> _Owner:
@@ -140,12 +155,14 @@ def _while_live(owner: _Owner) -> AbstractContextManager[None]:
     return owner.imported.while_live() if owner.imported else nullcontext()
 
 
-async def _explicit_target(owner: _Owner, target: str | None) -> str | None:
+async def _explicit_target(caller: Caller, owner: _Owner, target: str | None) -> str | None:
     if not target or target == "HEAD":
         return None
+    oid, repository = target.lower(), owner.repository
     with _while_live(owner):
-        if is_object_id(target) and await owner.repository.has_commit(target.lower()):
-            return target.lower()
+        is_reachable = is_object_id(oid) and await scopes.can_reach(caller, repository, oid)
+        if is_reachable and await repository.has_commit(oid):
+            return oid
     raise _unknown_target(target)
 
 
@@ -153,7 +170,9 @@ def _unknown_target(target: str) -> ApiError:
     return not_found(f"Target commit '{target}' not found")
 
 
-async def _default_target(monorepo: Monorepo, batch: Batch, owner: _Owner) -> str | None:
+async def _default_target(
+    monorepo: Monorepo, batch: Batch, caller: Caller, owner: _Owner
+) -> str | None:
     """None if the path must be given a tip first."""
     if owner.imported:
         commit = await batch.ref(paths.ROOT, await batch.default_branch()) or (
@@ -167,6 +186,8 @@ async def _default_target(monorepo: Monorepo, batch: Batch, owner: _Owner) -> st
     is_directory = await trees.directory_id(batch, await tips.root_tree(batch), owner.scope)
     if is_directory and monorepo.layout.can_have_tip(owner.scope):
         return None
+    if caller.is_confined:
+        raise _unknown_target("HEAD")
     return await tips.root_tip(batch)
 
 

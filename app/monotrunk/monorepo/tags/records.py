@@ -7,9 +7,10 @@ from typing import Literal, NamedTuple, Self, cast
 from monotrunk.git.batch import Batch
 from monotrunk.git.objects import TAG, TYPE_NAMES, AnnotatedTag, GitObject
 from monotrunk.git.workspace import ObjectInfo
+from monotrunk.monorepo.trunk.tips import TAG_PREFIX
 from monotrunk_models.monorepo import Tag
 
-REF_PREFIX = "refs/tags/"
+REF_PREFIX = TAG_PREFIX
 
 _LAST_SECOND = int(datetime(9999, 12, 31, tzinfo=UTC).timestamp())
 

@@ -9,6 +9,7 @@ from monotrunk.git import protocol
 from monotrunk.git.bitmaps import bitmap_directory
 from monotrunk.git.invocation import git
 from monotrunk.git.process import GitFailed
+from monotrunk.monorepo import scopes
 from monotrunk.monorepo.errors import bad_request
 from monotrunk.monorepo.service import Monorepo
 from monotrunk.monorepo.transport.lookup import find_repository
@@ -17,6 +18,12 @@ from monotrunk.web.budget import UNCOUNTED_BYTES, Spool
 
 MAX_REQUEST_BYTES = 32 * 1024 * 1024
 _HAVE = b"have "
+# With bitmaps, git would walk all that a fetching client has since they were built.
+_WITHOUT_BITMAPS = {
+    "GIT_CONFIG_COUNT": "1",
+    "GIT_CONFIG_KEY_0": "pack.useBitmaps",
+    "GIT_CONFIG_VALUE_0": "false",
+}
 
 
 class _FetchRequest(NamedTuple):
@@ -47,12 +54,15 @@ async def fetch(
     ):
         yield refs
         return
-    async with repository.workspace(snapshot.head) as workspace:
+    async with scopes.directory_workspace(reader, repository, path, snapshot) as workspace:
         workspace.set_refs(snapshot.ids, snapshot.default_branch)
-        # Only for a clone: with bitmaps, git would walk all that a fetching client has since them.
-        if is_clone and (bitmaps := bitmap_directory(repository)):
-            workspace.borrow_first(bitmaps)
         environment = {"GIT_PROTOCOL": "version=2"} if version == 2 else {}
+        if not is_clone:
+            environment |= _WITHOUT_BITMAPS
+        elif scopes.sees_everything_in(reader, repository) and (
+            bitmaps := bitmap_directory(repository)
+        ):
+            workspace.borrow_first(bitmaps)
         serve = git("upload-pack", "--stateless-rpc", operands=["."])
         async with workspace.stream(serve, body, environment) as chunks:
             try:

@@ -2,7 +2,7 @@
 
 from monotrunk.auth.caller import ANONYMOUS, Caller
 from monotrunk.git.repository import Repository, Snapshot
-from monotrunk.monorepo import paths
+from monotrunk.monorepo import paths, scopes
 from monotrunk.monorepo.errors import not_found, quoted
 from monotrunk.monorepo.service import Monorepo
 from monotrunk.monorepo.transport.push_directory import check_creatable
@@ -14,6 +14,8 @@ async def find_repository(
     monorepo: Monorepo, caller: Caller, path: str
 ) -> tuple[Repository, Snapshot]:
     """The repository and what it advertises, for a caller who has been admitted."""
+    if not caller.may_read(path):  # The same answer whether or not anything is there.
+        raise not_found(f"no repository at {quoted(path)} that this token may read")
     if monorepo.layout.is_in_imports(path):
         monorepo.layout.check_import_path(path)
         imported = await monorepo.import_at(path)
@@ -24,7 +26,7 @@ async def find_repository(
     while True:
         snapshot = await repository.snapshot(path)
         if any(ref.name == tips.MAIN for ref in snapshot.refs):
-            return repository, snapshot
+            return repository, await scopes.visible_refs(caller, repository, snapshot)
         # One root decides both questions, so a directory made meanwhile is never a 404.
         root = await repository.tree_of(await tips.committed_root(monorepo.database))
         is_directory = await trees.directory_id(repository, root, path)

@@ -12,7 +12,7 @@ from monotrunk.git.objects import EMPTY_TREE_ID, Commit, Description
 from monotrunk.git.protocol import Command
 from monotrunk.git.repository import ObjectReader
 from monotrunk.git.tree import Tree
-from monotrunk.monorepo import paths
+from monotrunk.monorepo import paths, scopes
 from monotrunk.monorepo.errors import conflict, empty_directory, path_conflict
 from monotrunk.monorepo.layout import Layout
 from monotrunk.monorepo.review import change_lists
@@ -38,8 +38,13 @@ async def push_directory(monorepo: Monorepo, push: Push) -> None:
     if not push.pending:
         return
     repository = monorepo.repository
-    async with repository.workspace() as workspace, quarantine(repository, workspace) as incoming:
+    async with (
+        await scopes.reach_workspace(push.caller, repository) as workspace,
+        quarantine(repository, workspace) as incoming,
+    ):
         targets = await push.unpack(incoming)
+        if push.caller.is_confined:  # All that it named is now known to be within its reach.
+            await repository.lend_to(workspace)
         heads = {ref: await incoming.commit(target.oid) for ref, target in targets.items()}
         for ref, head in heads.items():
             if head.tree == EMPTY_TREE_ID:
@@ -145,7 +150,7 @@ async def _refuse_stale_clone(
         await repository.catch_up()
         for head in heads:
             if await history.merge_base(incoming.workspace, tombstone, head.oid):
-                raise await departures.stale_clone(repository, push.path)
+                raise await departures.stale_clone(repository, push.caller, push.path)
     return tombstone
 
 

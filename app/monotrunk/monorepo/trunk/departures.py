@@ -2,6 +2,7 @@
 
 from collections import deque
 
+from monotrunk.auth.caller import Caller
 from monotrunk.git import history
 from monotrunk.git.repository import ObjectReader, Repository
 from monotrunk.git.tree import EMPTY_TREE, Tree
@@ -17,26 +18,30 @@ RESTORE_OPTION = "restore"
 _MAX_SEARCHED_DIRECTORIES = 1000
 
 
-async def stale_clone(repository: Repository, path: str) -> ApiError:
+async def stale_clone(repository: Repository, caller: Caller, path: str) -> ApiError:
     return conflict(
-        f"MONO_PATH_GONE: {await explain(repository, path)}. "
+        f"MONO_PATH_GONE: {await explain(repository, caller, path)}. "
         f"To bring this history back here, push with -o {RESTORE_OPTION}"
     )
 
 
-async def explain(repository: Repository, path: str) -> str:
+async def explain(repository: Repository, caller: Caller, path: str) -> str:
     """Read from the root's history, so it is known however and whenever the directory went."""
     root = await tips.committed_root(repository.resources.database)
     async with repository.workspace() as workspace:
-        return f"{quoted(path)} was {await _fate(repository, workspace, root, path)}"
+        return f"{quoted(path)} was {await _fate(repository, workspace, caller, root, path)}"
 
 
-async def _fate(reader: ObjectReader, workspace: Workspace, root: str, path: str) -> str:
+async def _fate(
+    reader: ObjectReader, workspace: Workspace, caller: Caller, root: str, path: str
+) -> str:
     oid = await history.last_change(workspace, root, path[1:])
     if oid is None or not (commit := await reader.commit(oid)).parents:
         return "deleted"
     before, after = await reader.tree_of(commit.parents[0]), await reader.tree(commit.tree)
     destination = await _destination(reader, before, after, path)
+    if caller.is_confined and not (destination and caller.may_read(destination)):
+        return "deleted"  # The commit's message may name where it went.
     fate = f"moved to {quoted(destination)}" if destination else "deleted"
     return f"{fate} by the commit {quoted(commit.description.subject)}"
 

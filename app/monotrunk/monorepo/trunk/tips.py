@@ -19,6 +19,7 @@ from monotrunk.monorepo.trunk.writer import WriteBatch
 from monotrunk.storage.database import Database
 
 BRANCH_PREFIX = "refs/heads/"
+TAG_PREFIX = "refs/tags/"
 MAIN = "refs/heads/main"
 TOMBSTONE = "tombstone"
 
