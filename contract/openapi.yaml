@@ -11,8 +11,18 @@ components:
     pushToken:
       type: http
       scheme: bearer
-      description: A token from `git.push_tokens`. Basic with the token as password works too.
+      description: |
+        A token from `git.push_tokens`, or an issued one. Basic with the token as password works too.
     ingestToken:
       type: http
       scheme: bearer
-      description: A token from `agent_capture.ingest_tokens`.
+      description: |
+        A token from `agent_capture.ingest_tokens`, or an issued one whose `sessions` is not `none`.
+    issuedToken:
+      type: http
+      scheme: bearer
+      description: A token that starts with `mt_`. Basic with the token as password works too.
+    adminToken:
+      type: http
+      scheme: bearer
+      description: An issued token with `admin`.

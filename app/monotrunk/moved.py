@@ -15,7 +15,7 @@ MOVED = {
     "capture.checkpoints": "capture.sessions.checkpoints",
     "capture.citations": "capture.blobs.by_digest",
     "capture.cleanup": "capture.blobs.cleanup",
-    "capture.documents": "capture.handlers.json_bodies",
+    "capture.documents": "web.json_bodies",
     "capture.downloads": "capture.blobs.downloads",
     "capture.event_batch": "capture.events.batch",
     "capture.file_ops": "capture.events.file_ops",

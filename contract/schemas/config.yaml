@@ -222,7 +222,7 @@ $defs:
       enabled:
         type: boolean
         default: false
-        description: Mounts the capture API. Needs `git.push_auth` and an ingest token.
+        description: Mounts the capture API. Needs `git.push_auth`.
       tenant_id:
         $ref: "#/$defs/ConfigScope"
         default: default

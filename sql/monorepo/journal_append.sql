@@ -5,8 +5,11 @@
 --   $16 new ids, $17 followers.
 -- Locks: the order of landings, which is always the last lock that a transaction takes.
 WITH audited AS (
-    INSERT INTO monorepo_audit (kind, requester, path, commit_id, phase)
-    SELECT * FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::text[])
+    INSERT INTO monorepo_audit (kind, requester, path, commit_id, phase, has_landing)
+    SELECT *, phase IS NULL
+    FROM
+        unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::text[])
+        AS noted (kind, requester, path, commit_id, phase)
 ),
 
 copied AS (

@@ -10,6 +10,7 @@ import pytest
 
 from monotrunk.auth.handlers.identity import caller_of, identify
 from monotrunk.auth.keyring import Keyring
+from monotrunk.auth.token_cache import TokenCache
 from monotrunk.config.loading import parse_config
 from monotrunk.monorepo.access import Access
 from monotrunk.web.contract import load_contract
@@ -30,6 +31,10 @@ ingest_tokens = [{name = "agent", token = "ingest-secret"}]
 SECURED, OPEN = "/api/v1/tree", "/api/v1/status"
 
 
+def keyring(config):
+    return Keyring(config, TokenCache(database=None))  # No issued token is offered here.
+
+
 @pytest.fixture(scope="module")
 def config(tmp_path_factory):
     return parse_config(tomllib.loads(SETTINGS), tmp_path_factory.mktemp("data"))
@@ -44,7 +49,7 @@ def contract():
 def get(config, contract):
     async def get(handler, path, **headers):
         api = Api({operation.id: handler for operation in contract.operations})
-        router = Router(contract, [api], partial(identify, Keyring(config)), body_timeout=5)
+        router = Router(contract, [api], partial(identify, keyring(config)), body_timeout=5)
         async with httpx.AsyncClient(transport=httpx.ASGITransport(router)) as client:
             return await client.get(f"http://127.0.0.1{path}", headers=headers)
 
@@ -99,7 +104,7 @@ def test_the_header_decides_the_caller(get, header, name):
 
 def test_a_caller_admitted_to_read_keeps_its_scope_for_a_later_write(config):
     access = Access(config)
-    reader = access.reader(asyncio.run(Keyring(config).identify(b"push-secret", is_bearer=True)))
+    reader = access.reader(asyncio.run(keyring(config).identify(b"push-secret", is_bearer=True)))
     assert reader.covers("/doc")
     writer = access.writer(reader)
     assert writer.covers("project/a/") and writer.covers("/project/a/b")
@@ -108,7 +113,7 @@ def test_a_caller_admitted_to_read_keeps_its_scope_for_a_later_write(config):
 
 def test_an_ingest_token_is_nobody_to_the_monorepo(config):
     access = Access(config)
-    agent = asyncio.run(Keyring(config).identify(b"ingest-secret", is_bearer=True))
+    agent = asyncio.run(keyring(config).identify(b"ingest-secret", is_bearer=True))
     assert not access.reader(agent).has_token
     with pytest.raises(ApiError) as refusal:
         access.writer(agent)

@@ -91,7 +91,9 @@ async def test_a_session_is_open_only_to_those_who_may_touch_it(server, tenant):
         assert len(found["items"]) == count
 
     assert await read(open_transcript(tenant, OWNER, capture_id, size_only=True)) == (3, b"")
-    audited = server.sql("SELECT * FROM agent_capture_access_audit WHERE capture_id = $1 ORDER BY id", capture_id)
+    audited = server.sql(
+        "SELECT * FROM agent_capture_access_audit WHERE capture_id = $1 ORDER BY id", capture_id
+    )
     assert [(row["actor"], row["action"]) for row in audited] == [
         ("colleague", "events.read"),
         ("colleague", "blob.read"),

@@ -36,6 +36,10 @@ def has_example(holder):
     return bool(list(examples(holder)) or resolve(WHOLE, holder["schema"]).get("examples"))
 
 
+def success_of(operation):
+    return min(status for status in operation["responses"] if status.startswith("2"))
+
+
 def parameters(name):
     path, operation = OPERATIONS[name]
     declared = [*WHOLE["paths"][path].get("parameters", ()), *operation.get("parameters", ())]
@@ -65,7 +69,7 @@ def test_an_operation_explains_itself(name):
 @each_operation
 def test_an_operation_declares_the_statuses_that_follow_from_its_shape(name):
     _, operation = OPERATIONS[name]
-    expected = {"200"}
+    expected = {success_of(operation)}
     if operation["security"]:
         expected |= {"401", "500"}
     if "requestBody" in operation:
@@ -78,7 +82,8 @@ def test_an_operation_declares_the_statuses_that_follow_from_its_shape(name):
 def test_an_operation_has_examples_of_its_input_and_its_answer(name):
     _, operation = OPERATIONS[name]
     holders = {each["name"]: each for each in parameters(name) if each.get("required")}
-    bodies = {"request": operation.get("requestBody", {}), "200": operation["responses"]["200"]}
+    answer = operation["responses"][success_of(operation)]
+    bodies = {"request": operation.get("requestBody", {}), "answer": answer}
     for label, body in bodies.items():
         if media := resolve(WHOLE, body).get("content", {}).get("application/json"):
             holders[label] = media

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from monotrunk.auth.scopes import is_covered
 from monotrunk.web.errors import ApiError
 
 
@@ -20,6 +21,9 @@ class Caller:
     is_scoped: bool = True  # Whether `paths` limit what it was admitted for.
     prefixes: tuple[str, ...] = ()  # The repos of its sessions, with a slash at each end.
     read_all: bool = False
+    token_id: int | None = None  # Of an issued token.
+    is_admin: bool = False
+    is_delegated: bool = False  # Whether a holder who is no admin issued its token.
 
     @property
     def has_token(self) -> bool:
@@ -31,7 +35,7 @@ class Caller:
 
     def may_read(self, path: str) -> bool:
         """Takes a path from the root. To every reader, `..` is an ordinary name."""
-        return any(each in ("/", path) or path.startswith(f"{each}/") for each in self.read)
+        return is_covered(path, self.read)
 
     def leads_to_a_scope(self, path: str) -> bool:
         return any(each.startswith(f"{path.removesuffix('/')}/") for each in self.read)
@@ -55,6 +59,11 @@ class Caller:
     def readable_producer(self) -> str | None:
         """The one producer whose sessions this caller reads, or None for every producer."""
         return None if self.read_all else self.name
+
+    @property
+    def readable_uploader(self) -> int | None:
+        """The one token whose sessions this caller reads and writes, or None for any token."""
+        return self.token_id if self.is_delegated and not self.read_all else None
 
 
 ANONYMOUS = Caller()

@@ -1,25 +1,47 @@
 """Turns a secret into a caller."""
 
-import hashlib
 import hmac
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
 from monotrunk.auth.caller import ANONYMOUS, Caller
+from monotrunk.auth.token_cache import TokenCache
+from monotrunk.auth.token_secrets import digest, looks_issued
 from monotrunk.config import Config, IngestToken, PushToken
+from monotrunk.storage.chores import in_background
+from monotrunk.storage.database import Database
 
 
 class Keyring:
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, issued: TokenCache) -> None:
+        self._issued = issued
         # The configuration's rules see to it that no two of these share a secret.
         callers = {each.token: _pusher(each) for each in config.git.push_tokens}
         if config.agent_capture.enabled:
             callers |= {each.token: _producer(each) for each in config.agent_capture.ingest_tokens}
-        self._configured = [(_digest(secret.encode()), each) for secret, each in callers.items()]
+        self._configured = [(digest(secret.encode()), each) for secret, each in callers.items()]
 
     async def identify(self, secret: bytes, *, is_bearer: bool) -> Caller:
         """Anonymous for an unknown secret, and for an ingest token that is sent as a password."""
-        offered = _digest(secret)
+        offered = digest(secret)
         found = [each for known, each in self._configured if hmac.compare_digest(known, offered)]
-        return found[0] if found and (is_bearer or found[0].uses_code) else ANONYMOUS
+        if found:
+            return found[0] if is_bearer or found[0].uses_code else ANONYMOUS
+        return await self._issued.find(offered) if looks_issued(secret) else ANONYMOUS
+
+    def forget_issued(self) -> None:
+        """After a revocation, so that this process need not wait to hear of it."""
+        self._issued.forget()
+
+
+@asynccontextmanager
+async def open_keyring(config: Config, database: Database) -> AsyncIterator[Keyring]:
+    issued = TokenCache(database)
+    try:
+        async with in_background("tokens", issued.run_background):
+            yield Keyring(config, issued)
+    finally:
+        await issued.close()
 
 
 def _pusher(token: PushToken) -> Caller:
@@ -36,8 +58,3 @@ def _producer(token: IngestToken) -> Caller:
 def _repo_prefix(path: str) -> str:
     names = path.strip().replace("\\", "/").split("/")
     return "/" + "".join(f"{name}/" for name in names if name not in ("", "."))
-
-
-def _digest(secret: bytes) -> bytes:
-    """Digests are compared, so that the time taken does not even tell a secret's length."""
-    return hashlib.sha256(secret).digest()

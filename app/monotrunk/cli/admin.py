@@ -1,11 +1,12 @@
 """`monotrunk admin`. Each command imports what it needs when it runs, so `--help` is instant."""
 
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from monotrunk.cli.arguments import utf8_text
+from monotrunk.cli.arguments import time_from_now, utf8_text
 from monotrunk.cli.installation import Installation, pass_installation
 from monotrunk.cli.progress import working
 
@@ -110,6 +111,67 @@ def remove_import(installation: Installation, path: str) -> None:
     with working("Removing", counts_bytes=False):
         existed = installation.run(lambda resources: maintenance.remove_import(resources, path))
     click.echo(f"Removed {path}." if existed else f"There is no imported repository at {path}.")
+
+
+@admin.group()
+def token() -> None:
+    """Issue tokens without having one."""
+
+
+@token.command()
+@click.option("--owner", required=True, type=utf8_text, help="The person or bot.")
+@click.option("--label", default="", type=utf8_text, help="Which of the owner's tokens this is.")
+@click.option("--admin", "is_admin", is_flag=True, help="Everything, and managing tokens.")
+@click.option(
+    "--read",
+    multiple=True,
+    type=utf8_text,
+    metavar="PATH",
+    help="A directory that it may read.  [default: those of --write, else /]",
+)
+@click.option(
+    "--write", multiple=True, type=utf8_text, metavar="PATH", help="One that it may also write."
+)
+@click.option(
+    "--sessions",
+    type=click.Choice(["none", "own", "all"]),
+    default="own",
+    show_default=True,
+    help="Whose sessions it reads.",
+)
+@click.option("--expires", type=time_from_now, metavar="SPAN", help="Such as 90m, 12h or 30d.")
+@pass_installation
+def create(
+    installation: Installation,
+    owner: str,
+    label: str,
+    is_admin: bool,
+    read: tuple[str, ...],
+    write: tuple[str, ...],
+    sessions: str,
+    expires: datetime | None,
+) -> None:
+    """Issue a token, and print its secret. --read and --write may be repeated."""
+    from monotrunk.auth.tokens import OPERATOR, issue
+    from monotrunk.web.errors import ApiError
+
+    fields = {
+        "owner": owner,
+        "label": label,
+        "admin": is_admin,
+        "sessions": sessions,
+        "expires_at": expires and expires.isoformat(),
+        **{name: list(paths) for name, paths in (("read", read), ("write", write)) if paths},
+    }
+    try:
+        issued = installation.run(
+            lambda resources: issue(resources.config, resources.database, OPERATOR, fields)
+        )
+    except ApiError as refusal:
+        raise click.ClickException(f"{refusal.message}.") from None
+    for warning in issued["warnings"]:
+        click.echo(f"Warning: {warning}.", err=True)
+    click.echo(issued["token"])
 
 
 def _fail_on(faults: list[str], conclusion: str) -> None:

@@ -1,6 +1,11 @@
 """Kinds of argument that click lacks."""
 
+import re
+from datetime import UTC, datetime, timedelta
+
 import click
+
+_UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 
 
 def utf8_text(text: str) -> str:
@@ -10,3 +15,10 @@ def utf8_text(text: str) -> str:
     except UnicodeEncodeError:
         raise click.BadParameter("it is not UTF-8 text.") from None
     return text
+
+
+def time_from_now(text: str) -> datetime:
+    match = re.fullmatch(r"([1-9][0-9]{0,4})([smhdw])", text)
+    if match is None:
+        raise click.BadParameter("give a number from 1 to 99999 and s, m, h, d or w, such as 30d.")
+    return datetime.now(UTC) + timedelta(**{_UNITS[match[2]]: int(match[1])})

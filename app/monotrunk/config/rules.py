@@ -51,12 +51,8 @@ def _monorepo(config: Config) -> Iterator[str]:
 
 def _access(config: Config) -> Iterator[str]:
     git = config.git
-    if git.push_auth == "token" and not git.push_tokens:
-        yield "git.push_auth 'token' needs at least one [[git.push_tokens]] entry"
     if not git.anonymous_access and git.push_auth == "none":
         yield "git.anonymous_access = false contradicts git.push_auth 'none'; use 'token'"
-    elif not git.anonymous_access and not git.push_tokens:
-        yield "git.anonymous_access = false needs at least one [[git.push_tokens]] entry"
     yield from _tokens("git.push_tokens", git.push_tokens)
 
 
@@ -87,8 +83,6 @@ def _capture(config: Config) -> Iterator[str]:
     capture = config.agent_capture
     if capture.enabled and config.git.push_auth is None:
         yield "agent_capture.enabled needs git.push_auth: the Review form has no capture API"
-    if capture.enabled and not capture.ingest_tokens:
-        yield "agent_capture.enabled needs at least one [[agent_capture.ingest_tokens]] entry"
     yield from _tokens("agent_capture.ingest_tokens", capture.ingest_tokens)
     push_secrets = {token.token for token in config.git.push_tokens}
     for index, token in enumerate(capture.ingest_tokens):

@@ -4,8 +4,9 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 
+from monotrunk.auth.handlers import api as auth_api
 from monotrunk.auth.handlers.identity import identify
-from monotrunk.auth.keyring import Keyring
+from monotrunk.auth.keyring import open_keyring
 from monotrunk.capture.handlers import api as capture_api
 from monotrunk.capture.service import open_capture
 from monotrunk.config import Config
@@ -40,6 +41,9 @@ async def open_app(config: Config) -> AsyncIterator[Router]:
         await migrate(resources.database)
         apis = [health.build_api(resources), swagger_ui.build_api()]
 
+        keyring = await stack.enter_async_context(open_keyring(config, resources.database))
+        apis.append(auth_api.build_api(config, resources.database, keyring))
+
         monorepo = await stack.enter_async_context(
             open_monorepo(config, resources.database, resources.objects)
         )
@@ -56,5 +60,5 @@ async def open_app(config: Config) -> AsyncIterator[Router]:
 
         contract = load_contract(deployment_traits(config))
         budget = BodyBudget(config.base_dir, config.agent_capture.max_batch_bytes)
-        identifier = partial(identify, Keyring(config))
+        identifier = partial(identify, keyring)
         yield Router(contract, apis, identifier, config.server.body_timeout_seconds, budget)

@@ -23,6 +23,9 @@ class Principal(Protocol):
     """All that this layer needs to know of a caller."""
 
     @property
+    def name(self) -> str: ...
+
+    @property
     def has_token(self) -> bool:
         """Decides whose share of the budget a body counts against. It authorizes nothing."""
 
@@ -31,6 +34,7 @@ class ApiRequest(Request):
     operation: Operation  # Routes outside the contract have none.
     raw_segments: Mapping[str, str]
     principal: Principal
+    owner: str | None = None  # Of its token, for the log.
     was_asked_who = False
 
     def __init__(

@@ -115,6 +115,7 @@ class Router:
                 "method": request.method,
                 "path": path[:512],
                 "status": status,
+                **({} if request.owner is None else {"owner": request.owner}),
                 "ms": round(seconds * 1000, 1),
             },
         )
@@ -159,6 +160,8 @@ def _unrouted(response: Response) -> Route:
 
 async def _handle(route: Route, identify: Identifier, request: ApiRequest) -> Response:
     request.principal = await identify(request)
+    if request.principal.has_token:
+        request.owner = request.principal.name
     response = await route.handler(request)
     is_secured = route.operation and route.operation.declares_security
     if is_secured and response.status_code < 300 and not request.was_asked_who:

@@ -1,24 +1,40 @@
 """The caller of an HTTP request: found by the router, asked for by the handler."""
 
 import base64
+from dataclasses import dataclass
 
 from monotrunk.auth.caller import ANONYMOUS, Caller
 from monotrunk.auth.keyring import Keyring
-from monotrunk.web.request import ApiRequest
+from monotrunk.errors import Unavailable
+from monotrunk.web.request import ApiRequest, Principal
 
 
-async def identify(keyring: Keyring, request: ApiRequest) -> Caller:
+@dataclass(frozen=True)
+class _Unchecked:
+    """A token that met an outage. Only a route that asks who is calling fails for it."""
+
+    cause: str
+    name = ANONYMOUS.name
+    has_token = False
+
+
+async def identify(keyring: Keyring, request: ApiRequest) -> Principal:
     """The router's hook. It refuses nobody, since each API has its own order of checks."""
     header = request.headers.get("authorization", "").encode("latin-1")
     scheme, _, value = header.strip().partition(b" ")
     is_bearer = scheme.lower() == b"bearer"
     secret = value.strip() if is_bearer else _password(scheme, value.strip())
-    return await keyring.identify(secret, is_bearer=is_bearer) if secret else ANONYMOUS
+    try:
+        return await keyring.identify(secret, is_bearer=is_bearer) if secret else ANONYMOUS
+    except Unavailable as outage:
+        return _Unchecked(str(outage))
 
 
 def caller_of(request: ApiRequest) -> Caller:
     """Anonymous if the request carries no known token."""
     request.was_asked_who = True
+    if isinstance(request.principal, _Unchecked):
+        raise Unavailable(request.principal.cause)
     assert isinstance(request.principal, Caller)
     return request.principal
 

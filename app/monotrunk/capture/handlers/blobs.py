@@ -10,14 +10,14 @@ from monotrunk.capture.blobs.finalizing import Binding
 from monotrunk.capture.errors import BlobTooLarge
 from monotrunk.capture.fields import check_id, exact_integer
 from monotrunk.capture.handlers.admission import admit_reader, admit_writer, text_segment
-from monotrunk.capture.handlers.json_bodies import (
+from monotrunk.capture.tenant import Tenant
+from monotrunk.web.errors import BodyTooLarge
+from monotrunk.web.json_bodies import (
     SMALL_BODY_BYTES,
     checked,
     parse_document,
     read_body,
 )
-from monotrunk.capture.tenant import Tenant
-from monotrunk.web.errors import BodyTooLarge
 from monotrunk.web.request import ApiRequest
 from monotrunk.web.responses import Stream
 from monotrunk_models.capture import BlobFinalize, BlobFinalized, BlobStaged

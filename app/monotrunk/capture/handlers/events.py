@@ -8,12 +8,12 @@ from monotrunk.capture.events import file_ops, ingest, reading
 from monotrunk.capture.events.batch import PreparedBatch, prepare_batch
 from monotrunk.capture.fields import idempotency_key
 from monotrunk.capture.handlers.admission import admit_reader, admit_writer
-from monotrunk.capture.handlers.json_bodies import checked, parse_document, read_body
 from monotrunk.capture.sessions.writes import ReceiptKey, replay_or_refuse
 from monotrunk.capture.tenant import Tenant
 from monotrunk.config import AgentCaptureConfig
 from monotrunk.web.contract import Operation
 from monotrunk.web.errors import ApiError, SchemaViolation
+from monotrunk.web.json_bodies import checked, parse_document, read_body
 from monotrunk.web.paging import PageRequest
 from monotrunk.web.request import ApiRequest
 from monotrunk_models.capture import BatchAccepted, EventBatch, EventPage, FileOpBatch, FileOpPage

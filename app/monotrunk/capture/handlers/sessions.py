@@ -7,16 +7,16 @@ from monotrunk.capture.handlers.admission import (
     admit_writer,
     capture_id_of,
 )
-from monotrunk.capture.handlers.json_bodies import (
+from monotrunk.capture.sessions import checkpoints, records, search
+from monotrunk.capture.sessions.writes import replay_or_refuse
+from monotrunk.capture.tenant import Tenant
+from monotrunk.web.errors import SchemaViolation
+from monotrunk.web.json_bodies import (
     SMALL_BODY_BYTES,
     checked,
     parse_document,
     read_body,
 )
-from monotrunk.capture.sessions import checkpoints, records, search
-from monotrunk.capture.sessions.writes import replay_or_refuse
-from monotrunk.capture.tenant import Tenant
-from monotrunk.web.errors import SchemaViolation
 from monotrunk.web.paging import PageRequest
 from monotrunk.web.request import ApiRequest
 from monotrunk.web.scalars import parse_time
