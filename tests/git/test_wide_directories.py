@@ -1,6 +1,6 @@
 """The database grows with what a write changes, not with the width of its directory."""
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from monotrunk.git.objects import BLOB, GitObject
@@ -48,10 +48,33 @@ def test_writes_beside_many_entries_store_only_their_change(make_server, git):
     assert cold("show", "HEAD:project/wide/new-1") == second.server.url
 
 
-@settings(derandomize=True, deadline=None, max_examples=15, database=None)
-@given(st.lists(st.lists(st.sampled_from([b"a", b"z"]), max_size=3), max_size=8), st.integers(1, 3))
+def test_a_write_that_leaves_a_wide_tree_as_it_was(make_server, git):
+    api = Api(make_server({"git": {"compact_after_entries": 100_000}}))
+    origin = git.init("origin")
+    blob = write_object(origin, "blob", b"x")
+    entries = [("100644", b"file-%05d" % number, blob) for number in range(WIDTH)]
+    head = write_commit(origin, write_tree(origin, *entries))
+    origin("push", api.url("/project/wide"), f"{head}:refs/heads/main")
+    ok(api.save("/project/wide/file-00000", "same"))
+    api.server.admin("compact")
+
+    for _ in range(3):
+        ok(api.save("/project/wide/file-00000", "same"))
+    assert row_bytes(api.server) < TREE_BYTES
+    assert clone(git, api, "/project/wide", "--bare")("show", "HEAD:file-00000") == "same"
+    api.server.admin("compact")
+    api.server.admin("check")
+
+
+@settings(derandomize=True, deadline=None, max_examples=25, database=None)
+@given(
+    st.lists(st.lists(st.sampled_from([b"a", b"z", None]), max_size=3), max_size=8),
+    st.integers(1, 3),
+)
+@example([[None], [b"a", None], [None, b"a"]], 1)
+@example([[b"a"], [None], [b"z"], [None]], 2)
 def test_git_reads_any_run_of_rows(tmp_path_factory, batches, rows_in_a_pack):
-    """Each edit adds or removes a name, so the same trees come again and again."""
+    """Each edit adds or removes a name, or does nothing, so the same trees come again and again."""
     blob = GitObject.of(BLOB, b"x")
     tree, file = EMPTY_TREE, Entry(FILE_MODE, blob.oid)
     for number in range(70):
@@ -60,7 +83,8 @@ def test_git_reads_any_run_of_rows(tmp_path_factory, batches, rows_in_a_pack):
     for names in batches:
         made = {}
         for name in names:
-            versions.append(tree := tree.with_entry(name, None if tree.get(name) else file))
+            entry = file if name and not tree.get(name) else None
+            versions.append(tree := tree.with_entry(name or b"absent", entry))
             made[tree.oid] = tree
         depths = {oid: depth for row in rows for oid, depth in row.depths()}
         splices = {oid: each.splice for oid, each in made.items()}

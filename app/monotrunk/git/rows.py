@@ -78,11 +78,13 @@ def join_rows(rows: Sequence[Row]) -> Joined:
         body += pack[packs.HEADER_BYTES : starts[0]]
         count += packs.object_count(row.pack)
         for (raw_id, start, _), end in zip(listed, starts[1:], strict=True):
+            _, size, base, length = EntryHeader.read(pack[start:end])
+            if base == raw_id:  # An edit changed nothing, so an earlier row has this tree.
+                placed.setdefault(raw_id, None)
             if raw_id in placed:
                 count -= 1
                 continue
             placed[raw_id] = offset = len(body)
-            _, size, base, length = EntryHeader.read(pack[start:end])
             if isinstance(base, bytes) and (at := placed.setdefault(base, None)) is not None:
                 body += pack_object_header(OFS_DELTA, offset - at, size, SHA1)
                 start += length
