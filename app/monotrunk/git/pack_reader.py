@@ -94,7 +94,7 @@ class _Pack:
         return EntryHeader.read(os.pread(self._data, _MAX_HEADER_BYTES, offset))
 
     def inflate(self, offset: int, size: int) -> bytes:
-        inflater, content = zlib.decompressobj(), b""
+        inflater, content = zlib.decompressobj(), bytearray()
         while not inflater.eof and len(content) <= size:
             if not (block := os.pread(self._data, min(size + 64, _READ_BYTES), offset)):
                 break
@@ -102,7 +102,7 @@ class _Pack:
             offset += len(block)
         if not inflater.eof or len(content) != size:
             raise ValueError
-        return content
+        return bytes(content)
 
 
 class PackDirectory:
