@@ -120,7 +120,7 @@ def test_a_name_that_is_not_utf8_is_listed_and_kept(trunk, git, place):
     tree = write_tree(repository, ("100644", b"caf\xe9", write_object(repository, "blob", b"x")))
     repository("push", trunk.url(place), f"{write_commit(repository, tree)}:refs/heads/main")
     ok(trunk.create(place, "z"))
-    assert trunk.names(place) == ["caf\ufffd", "z"]
+    assert trunk.names(place) == ["caf\ufffdE9", "z"]
     assert b"100644 caf\xe9\0" in trunk.get("/file/tree", path=place).content
 
 
