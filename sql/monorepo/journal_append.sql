@@ -3,7 +3,7 @@
 --   Of copies: $6 ids, $7 scopes, $8 their originals' ids, $9 and scopes.
 --   Of landings: $10 kinds, $11 actors, $12 repository ids, $13 paths, $14 refs, $15 old ids,
 --   $16 new ids, $17 followers.
--- Locks: the order of landings, which is always the last lock that a transaction takes.
+-- Locks: the order of landings, in a transaction's last statement; then the new copies' ids.
 WITH audited AS (
     INSERT INTO monorepo_audit (kind, requester, path, commit_id, phase, has_landing)
     SELECT *, phase IS NULL
