@@ -1,8 +1,11 @@
+import pytest
+
 from tests.reliability.chaos.faults import FAULTS
 from tests.reliability.chaos.run import run_chaos
 from tests.support import open_lab
 
 
+@pytest.mark.timeout(900)  # Each of its waits has a limit of its own.
 def test_one_fault_of_each_kind_loses_nothing(needs_minio):
     with open_lab() as lab:
         report = run_chaos(lab, len(FAULTS), seed=0)
