@@ -54,9 +54,9 @@ class Bench:
         return clone
 
     @contextmanager
-    def monotrunk(self, content: Git | None = None) -> Iterator[Server]:
+    def monotrunk(self, content: Git | None = None, form: str = "token") -> Iterator[Server]:
         """A new installation with the default settings, and `content` at `REPO`."""
-        with self.lab.server(workers=self.settings.workers) as server:
+        with self.lab.server(form=form, workers=self.settings.workers) as server:
             if content:
                 content("push", "--quiet", server.git_url(REPO), "main")
             yield server

@@ -30,9 +30,12 @@ def new_file(directory: str, number: int) -> tuple[str, str]:
 
 class Creates(Load):
     def __init__(
-        self, server: Server, directory_of: Callable[[int], str] = seed.directory_name
+        self,
+        server: Server,
+        directory_of: Callable[[int], str] = seed.directory_name,
+        token: str = PUSH_TOKEN,
     ) -> None:
-        super().__init__(server.port, PUSH_TOKEN, self._create)
+        super().__init__(server.port, token, self._create)
         self._url = server.git_url(REPO)
         self._directory_of = directory_of
 
@@ -57,8 +60,8 @@ def listings(port: int, token: str, prefix: str) -> Load:
     return Load(port, token, step)
 
 
-def tree_reads(server: Server, parent: str = REPO) -> Load:
-    return listings(server.port, PUSH_TOKEN, f"/api/v1/tree?path={parent}/")
+def tree_reads(server: Server, parent: str = REPO, token: str = PUSH_TOKEN) -> Load:
+    return listings(server.port, token, f"/api/v1/tree?path={parent}/")
 
 
 def tag_creates(server: Server) -> Load:

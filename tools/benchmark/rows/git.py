@@ -26,7 +26,7 @@ def clone(bench: Bench) -> Iterator[Result]:
     with bench.monotrunk(bench.usual_repository) as server:
         copy = _repacked_copy(bench, server)
         with git_daemon(copy) as peer_url, bench.profiled(server, "clone"):
-            ours, theirs = _clone_times(bench, copy, server.git_url(REPO), peer_url)
+            ours, theirs = clone_times(bench, copy, server.git_url(REPO), peer_url)
     yield Result("Clone, fresh", "ms", ours, DAEMON, theirs, at_most=1.25)
 
 
@@ -38,10 +38,10 @@ def history(bench: Bench) -> Iterator[Result]:
         unsettled, _ = _timed_clone(bench, url)
         creates.verify(bench)
         copy = _repacked_copy(bench, server)
-        wait_until(lambda: _has_settled(server))
+        wait_until(lambda: has_settled(server))
         with git_daemon(copy) as peer_url:
             with bench.profiled(server, "history-clone"):
-                ours, theirs = _clone_times(bench, copy, url, peer_url)
+                ours, theirs = clone_times(bench, copy, url, peer_url)
             for when, elapsed in (("straight away", unsettled), ("once compacted", ours)):
                 work = f"Clone after 10,000 API commits, {when}"
                 yield Result(work, "ms", elapsed, DAEMON, theirs, at_most=1.25)
@@ -118,7 +118,7 @@ def push(bench: Bench) -> Iterator[Result]:
     yield Result("One-commit pushes, 16 clients", "/s", ours, peer, theirs, at_least=3)
 
 
-def _has_settled(server: Server) -> bool:
+def has_settled(server: Server) -> bool:
     """Whether the server's own compaction and bitmaps have caught up with a burst of writes."""
     entries = server.sql("SELECT object_key FROM git_log_entry")
     packs = sum(key is not None for (key,) in entries)
@@ -144,7 +144,7 @@ def _timed_clone(bench: Bench, url: str) -> tuple[float, Git]:
     return elapsed, Git(parent.path / "clone")
 
 
-def _clone_times(bench: Bench, expected: Git, our_url: str, peer_url: str) -> list[float]:
+def clone_times(bench: Bench, expected: Git, our_url: str, peer_url: str) -> list[float]:
     def clone_ms(url: str) -> float:
         elapsed, clone = _timed_clone(bench, url)
         require(clone.head() == expected.head(), "a clone has another tip")
