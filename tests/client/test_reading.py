@@ -75,9 +75,9 @@ def test_another_producers_session_is_shown_as_its_events(user):
 @pytest.mark.parametrize(
     ("arguments", "environment", "sentence"),
     [
-        (["list"], {"MONOTRUNK_INGEST_TOKEN": "wrong"}, "does not know this ingest token"),
-        (["sync"], {"MONOTRUNK_INGEST_TOKEN": "wrong"}, "does not know this ingest token"),
-        (["list"], {"MONOTRUNK_INGEST_TOKEN": ""}, "No ingest token"),
+        (["list"], {"MONOTRUNK_INGEST_TOKEN": "wrong"}, "does not accept the token from"),
+        (["sync"], {"MONOTRUNK_INGEST_TOKEN": "wrong"}, "does not accept the token from"),
+        (["list"], {"MONOTRUNK_INGEST_TOKEN": ""}, "No token for"),
         (["list"], {"MONOTRUNK_INGEST_TOKEN": "a\nb"}, "one line of text"),
         (["list", "--token-file", "/no/such/file"], {}, "Cannot read the token file"),
         (["--server", "localhost:8000", "list"], {}, "must be a URL"),
@@ -131,8 +131,10 @@ def test_the_local_token_goes_to_the_default_server_only(user, monkeypatch):
     user.write("secrets/ingest-token", INGEST_TOKEN.encode())
     monkeypatch.delenv("MONOTRUNK_INGEST_TOKEN", raising=False)
     monkeypatch.delenv("MONOTRUNK_SERVER", raising=False)
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(user.home))
+    monkeypatch.chdir(user.home)
     monkeypatch.setattr(connection, "default_data_dir", lambda: user.home)
-    with pytest.raises(UserError, match="No ingest token"):
+    with pytest.raises(UserError, match="No token for"):
         connection.connect(user.server.url, None)
 
     monkeypatch.setattr(connection, "DEFAULT_SERVER", user.api.base_url.copy_with(raw_path=b""))

@@ -21,6 +21,7 @@ class User:
         self.environment = clean_environment(home) | {
             "CLAUDE_CONFIG_DIR": str(home / "claude"),
             "CODEX_HOME": str(home / "codex"),
+            "XDG_CONFIG_HOME": str(home / ".config"),
             "MONOTRUNK_SERVER": server.url,
             "MONOTRUNK_INGEST_TOKEN": INGEST_TOKEN,
             "NO_PROXY": "127.0.0.1",

@@ -1,48 +1,21 @@
 """`monotrunk capture`. The client is imported on use, which keeps `--help` instant."""
 
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from monotrunk.cli.arguments import utf8_text
+from monotrunk.cli.connection import connected, connection_options, json_option
 from monotrunk.errors import UserError
 
 if TYPE_CHECKING:
     from monotrunk.client.api import CaptureApi
 
-Command = Callable[..., None]
-
 capture_id_argument = click.argument("capture_id", metavar="ID", type=click.IntRange(1, 2**63 - 1))
-json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-
-
-def connection_options(command: Command) -> Command:
-    """Accepted both before and after the subcommand's name."""
-
-    def remember(context: click.Context, option: click.Parameter, value: object) -> None:
-        if value is not None:
-            context.meta[f"capture.{option.name}"] = value
-
-    server = click.option(
-        "--server",
-        metavar="URL",
-        expose_value=False,
-        callback=remember,
-        help="The server. [default: $MONOTRUNK_SERVER, else http://127.0.0.1:8000]",
-    )
-    token_file = click.option(
-        "--token-file",
-        type=click.Path(dir_okay=False, path_type=Path),
-        expose_value=False,
-        callback=remember,
-        help="A file holding the ingest token. "
-        "[default: $MONOTRUNK_INGEST_TOKEN, else the local server's own]",
-    )
-    return server(token_file(command))
 
 
 @click.group()
@@ -127,13 +100,10 @@ def transcript(capture_id: int) -> None:
         api.read_transcript(capture_id, None, raw_output())
 
 
-@contextmanager
-def _connected() -> Iterator["CaptureApi"]:
-    from monotrunk.client.connection import connect
+def _connected() -> AbstractContextManager["CaptureApi"]:
+    from monotrunk.client.api import CaptureApi
 
-    given = click.get_current_context().meta
-    with closing(connect(given.get("capture.server"), given.get("capture.token_file"))) as api:
-        yield api
+    return connected(CaptureApi)
 
 
 @contextmanager

@@ -11,7 +11,9 @@ import click
 from monotrunk.cli.admin import admin
 from monotrunk.cli.capture import capture
 from monotrunk.cli.config import config
+from monotrunk.cli.login import git_credential, login, logout
 from monotrunk.cli.serve import serve
+from monotrunk.cli.token import token
 from monotrunk.errors import Unavailable, UserError
 
 
@@ -42,3 +44,7 @@ main.add_command(serve)
 main.add_command(config)
 main.add_command(admin)
 main.add_command(capture)
+main.add_command(token)
+main.add_command(login)
+main.add_command(logout)
+main.add_command(git_credential)

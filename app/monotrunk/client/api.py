@@ -1,15 +1,17 @@
-"""The capture API as methods. Every write is idempotent, so every request may be retried."""
+"""The server's API as methods."""
 
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from functools import cached_property
-from typing import Any, cast
+from typing import Any, ClassVar, cast
 from urllib.parse import quote
 
 import httpx
 import orjson
 
+from monotrunk.client.terminal import one_line
 from monotrunk.errors import UserError
 from monotrunk_models.capture import (
     BlobFinalize,
@@ -52,20 +54,108 @@ class Conflicting(Refused):
         super().__init__(409, message)
 
 
-class CaptureApi:
-    def __init__(self, server: httpx.URL, token: str, waits: Sequence[float] = RETRY_WAITS) -> None:
+class ServerApi(ABC):
+    """Requests with a token, their retries, and a sentence for each way that they fail."""
+
+    prefix: ClassVar[str]
+    retry_waits: ClassVar[Sequence[float]] = RETRY_WAITS
+
+    def __init__(
+        self,
+        server: httpx.URL,
+        token: str,
+        waits: Sequence[float] | None = None,
+        token_source: str = "the caller",
+    ) -> None:
         self.server = server
         self._name = str(server.copy_with(userinfo=b"")).rstrip("/")
-        self._waits = waits
+        self._waits = self.retry_waits if waits is None else waits
+        self._token_source = token_source
         self._has_answered = False
         self._http = httpx.Client(
-            base_url=f"{self._name}/{PREFIX}",
+            base_url=f"{self._name}/{self.prefix}",
             headers={b"Authorization": b"Bearer " + token.encode()},
             timeout=TIMEOUT,
         )
 
     def close(self) -> None:
         self._http.close()
+
+    def _items(self, path: str, filters: dict[str, str]) -> Iterator[Any]:
+        query = {**filters, "limit": str(PAGE_SIZE)}
+        while True:
+            page = self._json(self._http.build_request("GET", path, params=query))
+            yield from page["items"]
+            if page["next_cursor"] is None:
+                return
+            query["cursor"] = page["next_cursor"]
+
+    def _call(
+        self, method: str, path: str, body: bytes | None = None, media: str = "application/json"
+    ) -> Any:
+        headers = {"Content-Type": media} if body is not None else {}
+        return self._json(self._http.build_request(method, path, content=body, headers=headers))
+
+    def _json(self, request: httpx.Request) -> Any:
+        try:
+            return orjson.loads(self._send(request).content)
+        except orjson.JSONDecodeError:
+            raise self._not_the_api() from None
+
+    def _send(self, request: httpx.Request, stream: bool = False) -> httpx.Response:
+        retries = 0
+        while True:
+            try:
+                response = self._http.send(request, stream=stream)
+                self._has_answered = True
+                if response.is_success:
+                    return response
+                response.read()
+            except httpx.TransportError as error:
+                cause = str(error).rpartition("] ")[2].rstrip(".") or type(error).__name__
+                if "CERTIFICATE_VERIFY_FAILED" in str(error):
+                    raise Unreachable(
+                        f"The certificate of {self._name} is not trusted; check the URL, "
+                        "or set SSL_CERT_FILE to the file of a private certificate authority."
+                    ) from None
+            else:
+                if response.status_code not in PASSING_STATUSES:
+                    raise self._refusal(response)
+                cause = f"it answers {response.status_code}"
+            waits = self._waits[: None if self._has_answered else RETRIES_BEFORE_FIRST_ANSWER]
+            if retries >= len(waits):
+                raise Unreachable(
+                    f"Cannot use the server at {self._name} ({cause}); "
+                    "check the URL, and that it is running."
+                )
+            time.sleep(waits[retries])
+            retries += 1
+
+    def _refusal(self, response: httpx.Response) -> UserError:
+        if response.status_code == 401:
+            return UserError(
+                f"The server at {self._name} does not accept the token from {self._token_source}; "
+                "it is mistyped, revoked or expired, or of the wrong kind."
+            )
+        try:
+            message = orjson.loads(response.content)["error"]["message"]
+        except (ValueError, LookupError, TypeError):
+            if response.status_code == 404 or response.is_redirect:
+                return self._not_the_api()
+            message = response.reason_phrase
+        message = one_line(str(message)).rstrip(".")
+        if response.status_code == 409:
+            return Conflicting(message)
+        return Refused(response.status_code, message)
+
+    @abstractmethod
+    def _not_the_api(self) -> UserError: ...
+
+
+class CaptureApi(ServerApi):
+    """Every write is idempotent, so every request may be retried."""
+
+    prefix = PREFIX
 
     @cached_property
     def limits(self) -> CaptureLimits:
@@ -125,72 +215,6 @@ class CaptureApi:
                         return
             except httpx.TransportError:
                 raise Unreachable(f"{self._name} broke off the transcript; try again.") from None
-
-    def _items(self, path: str, filters: dict[str, str]) -> Iterator[Any]:
-        query = {**filters, "limit": str(PAGE_SIZE)}
-        while True:
-            page = self._json(self._http.build_request("GET", path, params=query))
-            yield from page["items"]
-            if page["next_cursor"] is None:
-                return
-            query["cursor"] = page["next_cursor"]
-
-    def _call(
-        self, method: str, path: str, body: bytes | None = None, media: str = "application/json"
-    ) -> Any:
-        headers = {"Content-Type": media} if body is not None else {}
-        return self._json(self._http.build_request(method, path, content=body, headers=headers))
-
-    def _json(self, request: httpx.Request) -> Any:
-        try:
-            return orjson.loads(self._send(request).content)
-        except orjson.JSONDecodeError:
-            raise self._not_the_api() from None
-
-    def _send(self, request: httpx.Request, stream: bool = False) -> httpx.Response:
-        retries = 0
-        while True:
-            try:
-                response = self._http.send(request, stream=stream)
-                self._has_answered = True
-                if response.is_success:
-                    return response
-                response.read()
-            except httpx.TransportError as error:
-                cause = str(error).rpartition("] ")[2].rstrip(".") or type(error).__name__
-                if "CERTIFICATE_VERIFY_FAILED" in str(error):
-                    raise Unreachable(
-                        f"The certificate of {self._name} is not trusted; check the URL, "
-                        "or set SSL_CERT_FILE to the file of a private certificate authority."
-                    ) from None
-            else:
-                if response.status_code not in PASSING_STATUSES:
-                    raise self._refusal(response)
-                cause = f"it answers {response.status_code}"
-            waits = self._waits[: None if self._has_answered else RETRIES_BEFORE_FIRST_ANSWER]
-            if retries >= len(waits):
-                raise Unreachable(
-                    f"Cannot use the server at {self._name} ({cause}); "
-                    "check that it is running, or name another with --server."
-                )
-            time.sleep(waits[retries])
-            retries += 1
-
-    def _refusal(self, response: httpx.Response) -> UserError:
-        if response.status_code == 401:
-            return UserError(
-                f"The server at {self._name} does not know this ingest token; "
-                "give the right one with --token-file or MONOTRUNK_INGEST_TOKEN."
-            )
-        try:
-            message = orjson.loads(response.content)["error"]["message"]
-        except (ValueError, LookupError, TypeError):
-            if response.status_code == 404 or response.is_redirect:
-                return self._not_the_api()
-            message = response.reason_phrase
-        if response.status_code == 409:
-            return Conflicting(message)
-        return Refused(response.status_code, message)
 
     def _not_the_api(self) -> UserError:
         return UserError(

@@ -47,10 +47,7 @@ def find_clone(directory: str, server: httpx.URL) -> Checkout | None:
     """The clone of one of the server's paths that `directory` is in, if it is in one."""
     if not Path(directory).is_absolute() or "\0" in directory:
         return None
-    # Each line is "<name>\t<url> (fetch)", with the user's `insteadOf` rules applied.
-    remotes = re.findall(r"^(\S+)\t(.+) \(fetch\)", _git(directory, "remote", "-v"), re.M)
-    remotes.sort(key=lambda remote: remote[0] != "origin")
-    repo = next(filter(None, (repo_of_remote(url, server) for _, url in remotes)), None)
+    repo = next(filter(None, (repo_of_remote(url, server) for url in remote_urls(directory))), None)
     if not repo or not (root := _git(directory, "rev-parse", "--show-toplevel")):
         return None
     prefix = _git(directory, "rev-parse", "--show-prefix")
@@ -58,6 +55,13 @@ def find_clone(directory: str, server: httpx.URL) -> Checkout | None:
     if prefix and f"{directory}/".endswith(f"/{prefix}"):
         anchors.append((f"{directory}/".removesuffix(prefix), ""))
     return Checkout(repo, tuple(anchors))
+
+
+def remote_urls(directory: str) -> list[str]:
+    """`origin` comes first."""
+    # Each line is "<name>\t<url> (fetch)", with the user's `insteadOf` rules applied.
+    remotes = re.findall(r"^(\S+)\t(.+) \(fetch\)", _git(directory, "remote", "-v"), re.M)
+    return [url for _, url in sorted(remotes, key=lambda remote: remote[0] != "origin")]
 
 
 def repo_of_remote(remote: str, server: httpx.URL) -> str | None:

@@ -1,0 +1,114 @@
+"""`monotrunk token`. The client is imported on use, which keeps `--help` instant."""
+
+import json
+from contextlib import AbstractContextManager
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+import click
+
+from monotrunk.cli.arguments import time_from_now, utf8_text
+from monotrunk.cli.connection import connected, connection_options, json_option
+
+if TYPE_CHECKING:
+    from monotrunk.client.tokens import TokenApi
+    from monotrunk_models.auth import SessionAccess, TokenRequest
+
+
+@click.group()
+@connection_options
+def token() -> None:
+    """Issue, list and revoke tokens on a running server."""
+
+
+@token.command()
+@click.option("--owner", type=utf8_text, help="The person or bot.  [default: your own]")
+@click.option("--label", default="", type=utf8_text, help="Which of the owner's tokens this is.")
+@click.option("--admin", "is_admin", is_flag=True, help="Everything, and managing tokens.")
+@click.option(
+    "--read",
+    multiple=True,
+    type=utf8_text,
+    metavar="PATH",
+    help="A directory that it may read.  [default: those of --write, else /]",
+)
+@click.option(
+    "--write", multiple=True, type=utf8_text, metavar="PATH", help="One that it may also write."
+)
+@click.option(
+    "--sessions",
+    type=click.Choice(["none", "own", "all"]),
+    default="own",
+    show_default=True,
+    help="Whose sessions it reads.",
+)
+@click.option("--expires", type=time_from_now, metavar="SPAN", help="Such as 90m, 12h or 30d.")
+@json_option
+@connection_options
+def create(
+    owner: str | None,
+    label: str,
+    is_admin: bool,
+    read: tuple[str, ...],
+    write: tuple[str, ...],
+    sessions: "SessionAccess",
+    expires: datetime | None,
+    as_json: bool,
+) -> None:
+    """Issue a token, and print its secret. --read and --write may be repeated."""
+    from monotrunk.client.terminal import one_line
+
+    with _connected() as api:
+        request: TokenRequest = {
+            "owner": api.me()["owner"] if owner is None else owner,
+            "label": label,
+            "admin": is_admin,
+            "sessions": sessions,
+            "expires_at": expires.isoformat() if expires else None,
+        }
+        # An empty list would mean none, where an absent one means the default.
+        if read:
+            request["read"] = list(read)
+        if write:
+            request["write"] = list(write)
+        issued = api.create(request)
+    for warning in issued["warnings"]:
+        click.echo(f"Warning: {one_line(warning)}.", err=True)
+    click.echo(json.dumps(issued) if as_json else one_line(issued["token"]))
+
+
+@token.command("list")
+@click.option("--owner", type=utf8_text, help="Only this owner's.")
+@json_option
+@connection_options
+def list_tokens(owner: str | None, as_json: bool) -> None:
+    """List live tokens, oldest first: your owner's, or all for an admin."""
+    from monotrunk.client.listing import print_json_array
+    from monotrunk.client.token_listing import print_tokens
+
+    with _connected() as api:
+        (print_json_array if as_json else print_tokens)(api.tokens(owner))
+
+
+@token.command()
+@click.argument("token_id", metavar="[ID]", required=False, type=click.IntRange(1, 2**63 - 1))
+@click.option("--owner", type=utf8_text, help="Revoke all of this owner's tokens instead.")
+@connection_options
+def revoke(token_id: int | None, owner: str | None) -> None:
+    """Revoke a token, with those that end with it, or offboard an owner."""
+    if token_id is not None and owner is None:
+        with _connected() as api:
+            api.revoke(token_id)
+        click.echo(f"Revoked token {token_id}.")
+    elif owner is not None and token_id is None:
+        with _connected() as api:
+            api.offboard(owner)
+        click.echo(f"Revoked every issued token of {owner}.")
+    else:
+        raise click.UsageError("Give either a token's ID or --owner.")
+
+
+def _connected() -> AbstractContextManager["TokenApi"]:
+    from monotrunk.client.tokens import TokenApi
+
+    return connected(TokenApi)
