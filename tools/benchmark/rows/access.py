@@ -12,6 +12,7 @@ from tools.benchmark.rows.git import clone_times, has_settled
 
 CLIENTS = 16
 CONFIGURED = "A configured token"
+SETTLING_SECONDS = 300
 OUTSIDE = "/project/outside"
 
 
@@ -59,8 +60,10 @@ def confined_clone(bench: Bench) -> Iterator[Result]:
 
         confined_url, open_url = server.git_url(REPO, token), server.git_url(REPO)
         expected = bench.clone(open_url)
+        # So that the open clone has its bitmaps: a log this small is not compacted by itself.
+        server.admin("compact")
+        wait_until(lambda: has_settled(server), SETTLING_SECONDS)
         bench.clone(confined_url)
-        wait_until(lambda: has_settled(server))
         with bench.profiled(server, "confined-clone"):
             ours, theirs = clone_times(bench, expected, confined_url, open_url)
     yield Result("Clone by a confined reader, warm", "ms", ours, CONFIGURED, theirs, at_most=1.5)
