@@ -51,7 +51,7 @@ components:
           schema: {$ref: "../schemas/capture.yaml#/$defs/CaptureError"}
           example: {error: {code: bad_request, message: invalid event_uid}}
     CaptureUnauthorized:
-      description: There is no bearer token, or it is not an ingest token.
+      description: There is no token, or it is not one for sessions.
       headers:
         WWW-Authenticate: {required: true, schema: {type: string}}
       content:

@@ -2,7 +2,7 @@
 -- planner_use_values, so that absent filters drop out and the best remaining index is used.
 -- Parameters: $1 deployment_id, $2 tenant_id, $3 repo prefixes (each ends in a slash),
 --   $4 a prefix common to them, $5 producer_id or null, $6 earliest start or null,
---   $7 id to start below, $8 row limit.
+--   $7 id to start below, $8 row limit, $9 the token that created them or null for any.
 -- Locks: none.
 SELECT
     s.id, s.client_session_id, s.repo_id, s.tenant_id, s.deployment_id, s.producer_id,
@@ -26,6 +26,7 @@ WHERE
     )
     AND ($5::text IS NULL OR s.producer_id = $5)
     AND ($6::timestamptz IS NULL OR coalesce(s.started_at, s.created_at) >= $6)
+    AND ($9::bigint IS NULL OR s.token_id = $9)
     AND s.id < $7
 ORDER BY s.id DESC
 LIMIT $8;

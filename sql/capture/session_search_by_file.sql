@@ -2,7 +2,8 @@
 -- query of its own because an optional subquery could not drive the plan.
 -- Parameters: $1 deployment_id, $2 tenant_id, $3 repo prefixes (each ends in a slash),
 --   $4 a prefix common to them, $5 producer_id or null, $6 earliest start or null,
---   $7 id to start below, $8 row limit, $9 the path (ends in a slash), $10 op or null.
+--   $7 id to start below, $8 row limit, $9 the token that created them or null for any,
+--   $10 the path (ends in a slash), $11 op or null.
 -- Locks: none.
 SELECT
     s.id, s.client_session_id, s.repo_id, s.tenant_id, s.deployment_id, s.producer_id,
@@ -26,15 +27,16 @@ WHERE
     )
     AND ($5::text IS NULL OR s.producer_id = $5)
     AND ($6::timestamptz IS NULL OR coalesce(s.started_at, s.created_at) >= $6)
+    AND ($9::bigint IS NULL OR s.token_id = $9)
     AND s.id < $7
     AND s.id IN (
         SELECT o.capture_id
         FROM agent_capture_file_op AS o
         WHERE
             -- The index holds only the start of each path; starts_with settles the rest.
-            left(o.monorepo_path, 512) BETWEEN left($9, 512) AND left(left($9, -1) || '0', 512)
-            AND starts_with(o.monorepo_path, $9)
-            AND ($10::text IS NULL OR o.op = $10)
+            left(o.monorepo_path, 512) BETWEEN left($10, 512) AND left(left($10, -1) || '0', 512)
+            AND starts_with(o.monorepo_path, $10)
+            AND ($11::text IS NULL OR o.op = $11)
     )
 ORDER BY s.id DESC
 LIMIT $8;

@@ -9,7 +9,7 @@ WITH audited AS (
     SELECT *, phase IS NULL
     FROM
         unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::text[])
-        AS noted (kind, requester, path, commit_id, phase)
+            AS noted (kind, requester, path, commit_id, phase)
 ),
 
 copied AS (

@@ -50,7 +50,7 @@ def crowded(make_server):
 )
 def test_a_search_reads_few_pages(crowded, path, producer, since, file, rows):
     name = "capture/session_search_by_file" if file else "capture/session_search"
-    arguments = ["default", "default", [path], path, producer, since, 2**63 - 1, 5]
+    arguments = ["default", "default", [path], path, producer, since, 2**63 - 1, 5, None]
     explain = f"EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON)\n{query_text(name)}"
     [(report,)] = crowded.sql(explain, *arguments, *([file, None] if file else []))
     plan = json.loads(report)[0]["Plan"]

@@ -1,4 +1,4 @@
-"""The only exceptions to schemathesis's checks, and two nudges to its requests.
+"""The only exceptions to schemathesis's checks, and three nudges to its requests.
 
 A request that fits the schema must not get a 400, unless it breaks a rule that no schema can
 state. Rather than switch that check off for an operation, each such refusal is listed here by its
@@ -49,6 +49,8 @@ REFUSALS = {
     "getTag": [EXTENT],
     "deleteTag": [EXTENT],
     "listTags": [EXTENT],
+    "issueToken": [BYTES, CALENDAR, "must lie in the future"],
+    "listAudit": [CALENDAR],
     "putSession": [BYTES, CALENDAR],
     "searchSessions": [BYTES, CALENDAR],
     "listSessions": [BYTES],
@@ -70,7 +72,20 @@ REFUSALS = {
 
 # By operation: path parameters that the server chooses at random, so no example can be right.
 REAL_IDS = json.loads(os.environ.get("REAL_IDS", "{}"))
+# The ids and owners of the tokens that the run calls with.
+OWN_TOKENS = json.loads(os.environ.get("OWN_TOKENS", '{"ids": [], "owners": []}'))
 EXAMPLE_KEYS = {"batch_id": ("events-1", "ops-1"), "checkpoint_id": ("turn-1",)}
+
+
+def is_own_id(value):
+    return str(value).lstrip("+0") in map(str, OWN_TOKENS["ids"])
+
+
+def names_own_owner(query):
+    owner = query.get("owner") if isinstance(query, dict) else None
+    return any(
+        each in OWN_TOKENS["owners"] for each in (owner if isinstance(owner, list) else [owner])
+    )
 
 
 @schemathesis.hook
@@ -79,6 +94,11 @@ def before_call(context, case, kwargs):
     operation = case.operation.definition.raw["operationId"]
     if phase == TestPhase.EXAMPLES and operation in REAL_IDS:
         case.path_parameters |= REAL_IDS[operation]
+    # If it revoked those, every later request would end at a 401.
+    if operation == "revokeToken" and is_own_id((case.path_parameters or {}).get("id")):
+        case.path_parameters["id"] = 2**62
+    if operation == "revokeOwner" and names_own_owner(case.query):
+        case.query["owner"] = "nobody"
     # This phase varies one field of the example at a time. Under a used idempotency key, each
     # variation would be a 409 before it was even validated.
     if phase == TestPhase.COVERAGE and isinstance(case.body, dict):

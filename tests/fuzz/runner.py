@@ -15,12 +15,15 @@ import tomli_w
 from prometheus_client.parser import text_string_to_metric_families
 
 from monotrunk.web.bundle import operations
-from tests.fuzz.world import populate
-from tests.support import FORMS, INGEST_TOKEN, PUSH_TOKEN, open_lab
+from tests.fuzz.world import issue_tokens, populate
+from tests.support import FORMS, open_lab
 from tests.support.forms import document_of
 
 ROOT = Path(__file__).parents[2]
-TOKENS = {"PUSH_TOKEN": PUSH_TOKEN, "INGEST_TOKEN": INGEST_TOKEN}
+# Each is a deployment form, with changes to its configuration.
+FUZZ_FORMS = {form: (form, None) for form in FORMS} | {
+    "confined": ("token", {"git": {"anonymous_access": False}})
+}
 SHORT_RUN_EXAMPLES = 10
 # The contract says that this one is always refused in that form.
 NEVER_SUCCEEDS = {"open": {"removeImportRepo"}}
@@ -61,8 +64,10 @@ def keep_unicode_tables(directory):
 
 def fuzz(lab, form, options, covered_elsewhere):
     """Whether the form passed, the full report, and one line that sums it up."""
-    with lab.server(form=form) as server:
-        settings, real_ids = populate(server)
+    deployment, changes = FUZZ_FORMS[form]
+    with lab.server(changes, form=deployment) as server:
+        tokens = issue_tokens(server, is_confined=form == "confined")
+        settings, real_ids = populate(server, tokens)
         settings |= tomllib.loads((ROOT / "schemathesis.toml").read_text())
         settings["hooks"] = str(ROOT / settings["hooks"])
         # This phase walks the bounds of each schema, so it sends the same in every form.
@@ -77,7 +82,7 @@ def fuzz(lab, form, options, covered_elsewhere):
         command = [sys.executable, "-m", "schemathesis.cli", "run"]
         finished = subprocess.run(
             [*command, f"{server.url}/api/openapi.json", *options],
-            env=server.environment | TOKENS | {"REAL_IDS": json.dumps(real_ids)},
+            env=server.environment | tokens | {"REAL_IDS": json.dumps(real_ids)},
             cwd=server.directory,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -102,13 +107,13 @@ def fuzz(lab, form, options, covered_elsewhere):
 
 
 @click.command()
-@click.argument("forms", nargs=-1, type=click.Choice(list(FORMS)))
+@click.argument("forms", nargs=-1, type=click.Choice(list(FUZZ_FORMS)))
 @click.option("--minutes", type=click.IntRange(min=1), help="A long run, with a random seed.")
 @click.option("--seed", type=int, help="Repeat an earlier run.  [default: 1 in a short run]")
 @click.option("--verbose", is_flag=True, help="Print the report of a form that passes too.")
 def main(forms, minutes, seed, verbose):
     """Fuzz a real server against its own contract, in the given forms or in all of them."""
-    forms = forms or tuple(FORMS)
+    forms = forms or tuple(FUZZ_FORMS)
     if minutes:
         options = [f"--max-time={minutes * 60}"]
     else:

@@ -3,8 +3,11 @@
 Random paths and ids name nothing, so without this most requests would end at a 404.
 """
 
+import json
+
 from monotrunk.web import bundle
 from tests.support import INGEST_TOKEN, PUSH_TOKEN, Git
+from tests.support.tokens import admin_token, issue, issue_token
 
 FILES = {"README.md": "# App\n", "src/main.py": "print(1)\n", "src/lib/util.py": "", "doc/a": "a"}
 REPOSITORIES = ["/third-party/zlib", "/third-party/vendor/app", "/project/app"]
@@ -18,9 +21,28 @@ ON_AN_OPEN_CHANGE_LIST = [
     "mergeChangeList",
     "closeChangeList",
 ]
+# The owner that the contract's example asks a token for, so that a holder may grant it.
+OWNER = "review-bot"
+# The contract's examples lie within these. The root and /doc are in the dictionaries, and outside.
+CONFINED_TO = ["/project", "/third-party"]
 
 
-def populate(server):
+def issue_tokens(server, is_confined):
+    """The environment that schemathesis.toml takes its secrets from, and `hooks.OWN_TOKENS`."""
+    rights = {"write": CONFINED_TO} if is_confined else {"admin": True}
+    issued = issue_token(server, owner=OWNER, **rights)
+    admin = server.client(admin_token(server)).get("/api/v1/me").json()
+    own = {"ids": [issued["id"], admin["id"]], "owners": [OWNER, admin["owner"]]}
+    return {
+        "PUSH_TOKEN": issued["token"] if is_confined else PUSH_TOKEN,
+        "INGEST_TOKEN": issued["token"] if is_confined else INGEST_TOKEN,
+        "ISSUED_TOKEN": issued["token"],
+        "ADMIN_TOKEN": admin_token(server),
+        "OWN_TOKENS": json.dumps(own),
+    }
+
+
+def populate(server, tokens):
     """Returns what points at the stored data: schemathesis settings, and `hooks.REAL_IDS`."""
     client = server.client(PUSH_TOKEN, "/api/v1")
     repository = Git(server.directory).init("seed")
@@ -46,7 +68,12 @@ def populate(server):
         **dict.fromkeys(["path.name", "body.name", "body.from_name", "body.to_name"], "names"),
         **dict.fromkeys(["query.refs", "body.target"], "revisions"),
     }
-    real_ids = {}
+    issue(server, owner="retired-bot")  # Whom the contract's example offboards.
+    holder, spare = server.client(tokens["ISSUED_TOKEN"], "/api/v1"), {"owner": OWNER, "read": []}
+    real_ids = {"revokeToken": {"id": _send(holder, "POST", "/tokens", json=spare)["id"]}}
+    words["owners"] = [OWNER, "tester", "agent"]
+    everywhere |= dict.fromkeys(["body.owner", "query.owner"], "owners")
+    everywhere |= dict.fromkeys(["body.read[*]", "body.write[*]"], "directories")
     if "/api/v1/cl/list" in server.document["paths"]:
         words |= _open_change_lists(client)
         everywhere["path.link"] = "open"
@@ -55,7 +82,7 @@ def populate(server):
         for name, link in zip(ON_AN_OPEN_CHANGE_LIST, words["open"], strict=False):
             real_ids[name] = {"link": link}
     if "/api/v1/agent-capture/discovery" in server.document["paths"]:
-        words |= _capture_a_session(server.client(INGEST_TOKEN, "/api/v1/agent-capture"))
+        words |= _capture_a_session(server.client(tokens["INGEST_TOKEN"], "/api/v1/agent-capture"))
         everywhere |= dict.fromkeys(["body.transcript_digest", "body.ops[*].digest"], "digests")
         everywhere["body.ops[*].source_event_uid"] = "events"
         operations["finalizeBlob"] = {"path.lease_id": "leases", "path.capture_id": "sessions"}

@@ -5,6 +5,8 @@ from monotrunk.capture.errors import Unauthorized
 
 
 def require_capture_token(caller: Caller) -> Caller:
-    if not caller.uses_sessions:
+    if caller.uses_sessions:
+        return caller
+    if caller.token_id is None:
         raise Unauthorized
-    return caller
+    raise Unauthorized("this token was issued with sessions 'none'")

@@ -5,8 +5,8 @@ from monotrunk.web.refusals import PayloadTooLarge, StateConflict
 
 
 class Unauthorized(ApiError):
-    def __init__(self) -> None:
-        super().__init__(401, "invalid ingest token")
+    def __init__(self, message: str = "invalid ingest token") -> None:
+        super().__init__(401, message)
 
 
 class MissingRaw(StateConflict):

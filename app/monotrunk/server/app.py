@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 
+from monotrunk.audit.handlers import api as audit_api
 from monotrunk.auth.handlers import api as auth_api
 from monotrunk.auth.handlers.identity import identify
 from monotrunk.auth.keyring import open_keyring
@@ -43,6 +44,7 @@ async def open_app(config: Config) -> AsyncIterator[Router]:
 
         keyring = await stack.enter_async_context(open_keyring(config, resources.database))
         apis.append(auth_api.build_api(config, resources.database, keyring))
+        apis.append(audit_api.build_api(config, resources.database))
 
         monorepo = await stack.enter_async_context(
             open_monorepo(config, resources.database, resources.objects)

@@ -19,6 +19,7 @@ async def cited_blobs(
         [*digests],
         caller.prefixes,
         caller.readable_producer,
+        caller.readable_uploader,
     )
     if len(blobs) < len(digests):
         raise BadRequest(f"{field} is not a committed raw blob")

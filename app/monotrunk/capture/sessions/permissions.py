@@ -17,7 +17,7 @@ async def readable_session(tenant: Tenant, caller: Caller, capture_id: int) -> R
     session = await tenant.database.fetch_one("capture/session_get", *tenant.scope, capture_id)
     if session is None or caller.readable_producer not in (None, session["producer_id"]):
         raise NotFound
-    require_repo(caller, session["repo_id"])
+    _require_in_reach(caller, session)
     return session
 
 
@@ -30,6 +30,12 @@ async def require_writable(tenant: Tenant, caller: Caller, capture_id: int) -> N
 
 
 def require_producer(caller: Caller, session: Row) -> None:
-    require_repo(caller, session["repo_id"])
+    _require_in_reach(caller, session)
     if session["producer_id"] != caller.name:
+        raise NotFound
+
+
+def _require_in_reach(caller: Caller, session: Row) -> None:
+    require_repo(caller, session["repo_id"])
+    if caller.readable_uploader not in (None, session["token_id"]):
         raise NotFound

@@ -2,7 +2,7 @@
 
 from monotrunk.auth.caller import Caller
 from monotrunk.capture.fields import check_id
-from monotrunk.capture.sessions.permissions import readable_session, require_repo
+from monotrunk.capture.sessions.permissions import readable_session, require_producer, require_repo
 from monotrunk.capture.sessions.writes import ReceiptKey, SessionWrite
 from monotrunk.capture.stored_json import fingerprint
 from monotrunk.capture.tenant import Tenant
@@ -39,9 +39,12 @@ async def put_session(
     asked = fingerprint([*identity, kind, *map(format_optional_time, (started_at, ended_at))])
 
     async with tenant.session_turns.take(identity), tenant.database.transaction() as transaction:
-        await transaction.execute("capture/session_insert", *identity, kind, started_at, ended_at)
+        await transaction.execute(
+            "capture/session_insert", *identity, kind, started_at, ended_at, caller.token_id
+        )
         session = await transaction.fetch_one("capture/session_get_by_identity", *identity, kind)
         assert session is not None, "sessions are never deleted"
+        require_producer(caller, session)
         if await transaction.fetch_value("capture/tombstone_exists_by_identity", *identity):
             raise StateConflict
         write = SessionWrite(tenant, transaction, session)
@@ -67,6 +70,7 @@ async def list_sessions(
             caller.readable_producer,
             page.after,
             page.rows_to_fetch,
+            caller.readable_uploader,
         )
     )
     return {"items": [session_of(row) for row in rows], "next_cursor": next_cursor}

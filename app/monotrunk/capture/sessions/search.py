@@ -42,6 +42,7 @@ async def search_sessions(
         wanted.since,
         MAX_INT if page.cursor is None else page.cursor,
         page.rows_to_fetch,
+        caller.readable_uploader,
     )
     async with tenant.database.transaction() as transaction:
         await transaction.execute("storage/planner_use_values")

@@ -1,0 +1,1 @@
+"""The audit route, and nothing else."""
