@@ -16,6 +16,7 @@ paths:
               example: {raw_accepted: true}
         "401": {$ref: "common.yaml#/components/responses/CaptureUnauthorized"}
         "500": {$ref: "common.yaml#/components/responses/CaptureInternalError"}
+        "503": {$ref: "common.yaml#/components/responses/CaptureUnavailable"}
 
   /api/v1/agent-capture/limits:
     get:
@@ -38,3 +39,4 @@ paths:
                 max_file_blobs_per_session: 20
         "401": {$ref: "common.yaml#/components/responses/CaptureUnauthorized"}
         "500": {$ref: "common.yaml#/components/responses/CaptureInternalError"}
+        "503": {$ref: "common.yaml#/components/responses/CaptureUnavailable"}

@@ -71,7 +71,7 @@ def test_an_operation_declares_the_statuses_that_follow_from_its_shape(name):
     _, operation = OPERATIONS[name]
     expected = {success_of(operation)}
     if operation["security"]:
-        expected |= {"401", "500"}
+        expected |= {"401", "500", "503"}  # An issued token is looked up in the database.
     if "requestBody" in operation:
         expected |= {"400", "408", "413", "503"}
     assert expected <= operation["responses"].keys()
