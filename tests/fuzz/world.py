@@ -23,8 +23,8 @@ ON_AN_OPEN_CHANGE_LIST = [
 ]
 # The owner that the contract's example asks a token for, so that a holder may grant it.
 OWNER = "review-bot"
-# The contract's examples lie within these. The root and /doc are in the dictionaries, and outside.
-CONFINED_TO = ["/project", "/third-party"]
+# The contract's examples lie within these. The dictionaries also hold paths that do not.
+CONFINED_TO = ["/doc", "/project", "/release", "/third-party/zlib"]
 
 
 def issue_tokens(server, is_confined):
