@@ -88,7 +88,7 @@ def scans(lab):
         async with open_database(lab.new_database(), 1, 2) as database:
             await migrate(database)
             async with database.connection() as connection:
-                await connection.driver.execute(SEED)
+                await connection.driver.execute(SEED, timeout=240)
                 partial = await connection.driver.fetchval(PARTIAL_INDEXES)
                 return {
                     name: list(whole_scans(await explain(connection.driver, text), partial))
