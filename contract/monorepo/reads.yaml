@@ -162,7 +162,8 @@ components:
       name: refs
       in: query
       description: >-
-        What to read from: a full commit id, a tag of `/`, `main` or `HEAD`; the current tip if empty.
-        That commit's tree stands for `/`, so under the `commit_id` of a trunk write, paths start at
-        the directory where it landed. In an ImportRepo, any of its commits, tags or branches.
+        What to read from: a full commit id, a tag or a branch; the current tip if empty. A tag or
+        branch of `/` goes first, then `main` and `HEAD`, then the deepest directory at or above
+        `path` that has the revision. The tree of a commit that no such directory has stands for
+        `/`. In an ImportRepo, any of its commits, tags or branches.
       schema: {type: string, default: "", pattern: '^[^\x00]*$', x-handler-checks: [pattern]}

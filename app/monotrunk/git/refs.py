@@ -28,3 +28,13 @@ async def list_within(database: Database, repo_id: int, scope: str) -> list[tupl
     """Scope, name and value, for a directory below the root and those below it."""
     rows = await database.fetch("git/ref_list_within", repo_id, scope)
     return [(scope, name, oid) for scope, name, oid in rows]
+
+
+async def heads_and_named(
+    database: Database, repo_id: int, scopes: Sequence[str], names: Sequence[str]
+) -> dict[str, dict[str, str]]:
+    """By scope and name: all branches and change lists, and the targets of the refs in `names`."""
+    found: dict[str, dict[str, str]] = {scope: {} for scope in scopes}
+    for scope, name, oid in await database.fetch("git/ref_list_heads", repo_id, scopes, names):
+        found[scope][name] = oid
+    return found

@@ -51,7 +51,7 @@ async def open_app(config: Config) -> AsyncIterator[Router]:
         )
         await prepare(monorepo)
         await stack.enter_async_context(in_background("monorepo", monorepo.run_background))
-        apis.append(monorepo_api.build_api(monorepo))
+        apis += monorepo_api.build_apis(monorepo)
 
         if config.agent_capture.enabled:
             capture = await stack.enter_async_context(

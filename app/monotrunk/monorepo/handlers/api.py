@@ -10,7 +10,9 @@ from monotrunk.monorepo.errors import bad_request, not_found
 from monotrunk.monorepo.handlers import edits, imports, reads, review, smart_http, tags
 from monotrunk.monorepo.handlers.envelope import render_error, success
 from monotrunk.monorepo.service import Monorepo
+from monotrunk.web.json_errors import json_error
 from monotrunk.web.request import ApiRequest
+from monotrunk.web.responses import json_response
 from monotrunk.web.router import Api, Handler, Route
 
 MonorepoHandler = Callable[[Monorepo, ApiRequest], Awaitable[Response]]
@@ -44,6 +46,13 @@ _RAW_OPERATIONS: dict[str, MonorepoHandler] = {
     "getRawTree": reads.get_raw_tree,
 }
 
+# The newer routes: plain JSON, refused with an `ErrorAnswer`. Each returns the generated type of
+# its 200 answer.
+PLAIN_OPERATIONS: dict[str, JsonHandler] = {}
+
+# The same, for those that make their own response.
+_PLAIN_RAW_OPERATIONS: dict[str, MonorepoHandler] = {}
+
 _GIT_ROUTES: list[tuple[str, str, str, MonorepoHandler]] = [
     ("gitInfoRefs", "GET", "{path:path}/info/refs", smart_http.advertise),
     ("gitUploadPack", "POST", "{path:path}/git-upload-pack", smart_http.upload_pack),
@@ -51,7 +60,7 @@ _GIT_ROUTES: list[tuple[str, str, str, MonorepoHandler]] = [
 ]
 
 
-def build_api(monorepo: Monorepo) -> Api:
+def build_apis(monorepo: Monorepo) -> list[Api]:
     def bind(handler: MonorepoHandler) -> Handler:
         async def handle(request: ApiRequest) -> Response:
             try:
@@ -64,7 +73,8 @@ def build_api(monorepo: Monorepo) -> Api:
         return handle
 
     enveloped = {name: _enveloped(handler) for name, handler in JSON_OPERATIONS.items()}
-    return Api(
+    plain = {name: _as_json(handler) for name, handler in PLAIN_OPERATIONS.items()}
+    released = Api(
         {name: bind(handler) for name, handler in (enveloped | _RAW_OPERATIONS).items()},
         render_error,
         [
@@ -72,6 +82,15 @@ def build_api(monorepo: Monorepo) -> Api:
             for name, method, template, handler in _GIT_ROUTES
         ],
     )
+    newer = {name: bind(handler) for name, handler in (plain | _PLAIN_RAW_OPERATIONS).items()}
+    return [released, Api(newer, json_error)]
+
+
+def _as_json(handler: JsonHandler) -> MonorepoHandler:
+    async def answer(monorepo: Monorepo, request: ApiRequest) -> Response:
+        return json_response(await handler(monorepo, request))
+
+    return answer
 
 
 def _enveloped(handler: JsonHandler) -> MonorepoHandler:

@@ -15,6 +15,7 @@ from monotrunk.git.repository import MissingObject, ObjectReader, Repository
 from monotrunk.git.tree import Tree
 from monotrunk.monorepo import paths, scopes
 from monotrunk.monorepo.errors import bad_request, not_found
+from monotrunk.monorepo.history import revisions
 from monotrunk.monorepo.inputs import well_encoded, without_nul
 from monotrunk.monorepo.service import Monorepo
 from monotrunk.monorepo.spelling import spelled_name
@@ -85,7 +86,8 @@ async def open_file(
     async with open_blob(view.repository, entry.oid) as blob:
         if blob is None:
             raise MissingObject(entry.oid)
-        yield File(entry.oid, view.mount, blob)
+        is_imported = view.repository is not monorepo.repository
+        yield File(entry.oid, view.mount if is_imported else paths.ROOT, blob)
 
 
 @asynccontextmanager
@@ -93,7 +95,7 @@ async def open_raw_blob(
     monorepo: Monorepo, caller: Caller, spelled: str, oid: str
 ) -> AsyncIterator[Blob]:
     """A blob by its id, from the repository that serves the path."""
-    reader = _admit(monorepo, caller, spelled)
+    reader = revisions.admit(monorepo, caller, spelled)
     if not is_object_id(well_encoded("oid", oid)):
         raise bad_request("oid must be 40 hexadecimal digits")
     imported = await monorepo.import_serving(spelled)
@@ -116,23 +118,26 @@ async def read_raw_tree(monorepo: Monorepo, caller: Caller, spelled: str, oid: s
     return tree.stored.data if tree is not None and expected in ("", tree.oid) else b""
 
 
-def _admit(monorepo: Monorepo, caller: Caller, spelled: str) -> Caller:
-    reader = monorepo.access.reader(caller)
-    paths.refuse(spelled, paths.HAS_NUL if "\0" in spelled else paths.extent_fault(spelled))
-    return reader
-
-
 async def _open_view(monorepo: Monorepo, caller: Caller, spelled: str, refs: str = "") -> _View:
-    reader = _admit(monorepo, caller, spelled)
+    reader = revisions.admit(monorepo, caller, spelled)
     refs = without_nul("refs", refs).strip(paths.WHITE_SPACE)
     imported = await monorepo.import_serving(spelled)
     if imported and not (reader.may_read(imported.path) or reader.leads_to_a_scope(imported.path)):
         imported = None
     mount = imported.path if imported else paths.ROOT
     repository = imported.repository if imported else monorepo.repository
-    commit = await _resolve(repository, refs, reader.may_read(mount)) if refs else None
-    if commit is None and refs not in ("", "main", "HEAD"):
-        raise not_found(f"ref not found: {refs}")
+    # A name at the root goes before a deeper one, and a directory's commit before a stray one.
+    is_id, is_readable = is_object_id(refs), reader.may_read(mount)
+    commit = await _named(repository, refs) if refs and is_readable and not is_id else None
+    if commit is None and refs not in revisions.THE_TIP:
+        path = paths.from_root(spelled)
+        found = None if imported else await revisions.in_directories(monorepo, reader, path, refs)
+        if found:
+            commit, mount = found
+        elif is_id and is_readable and await repository.has_commit(refs.lower()):
+            commit = refs.lower()
+        else:
+            raise not_found(f"{'commit' if is_id else 'ref'} not found: {refs}")
     if commit is None:
         commit = imported.head if imported else await tips.committed_root(monorepo.database)
     if commit is None:
@@ -144,13 +149,9 @@ async def _open_view(monorepo: Monorepo, caller: Caller, spelled: str, refs: str
     return _View(reader, repository, objects, mount, root, inside)
 
 
-async def _resolve(repository: Repository, refs: str, is_readable: bool) -> str | None:
-    if is_object_id(refs):
-        if not (is_readable and await repository.has_commit(refs.lower())):
-            raise not_found(f"commit not found: {refs}")
-        return refs.lower()
+async def _named(repository: Repository, refs: str) -> str | None:
     database = repository.resources.database
-    for name in (f"refs/tags/{refs}", f"refs/heads/{refs}") if is_readable else ():
+    for name in (f"refs/tags/{refs}", f"refs/heads/{refs}"):
         oid = await resolve(database, repository.id, paths.ROOT, name)
         if oid and await repository.has_commit(oid):
             return oid
