@@ -181,3 +181,13 @@ def test_removing_an_import_repo_removes_what_compaction_set_aside(filled, git):
     repo_id = ok(api.remove_import("/third-party/gone"))["repo_id"]
     assert not list(api.server.data_dir.glob(f"objects/git/{repo_id}/*"))
     assert before <= set(api.server.data_dir.glob("objects/git/*/*"))
+
+
+def test_scratch_space_whose_lock_was_deleted_is_claimed_again(filled, git):
+    api, _ = filled
+    clone(git, api, "/project/a", "--bare")
+    (owner,) = api.server.data_dir.glob("cache/tmp/*/owner")
+    owner.unlink()
+    clone(git, api, "/project/a", "--bare")
+    api.server.admin("check")  # It clears what dead processes have left.
+    assert owner.exists()

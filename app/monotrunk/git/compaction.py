@@ -6,11 +6,13 @@ are stored, indexed from their own bytes, and compared.
 
 import asyncio
 import logging
+import time
 from collections.abc import Sequence
 from contextlib import ExitStack
 from datetime import timedelta
 from pathlib import Path
 
+from monotrunk.errors import Unavailable
 from monotrunk.git.checksums import CHECKSUM_BYTES, Damaged, verified_chunks
 from monotrunk.git.invocation import git
 from monotrunk.git.pack_log import (
@@ -34,6 +36,7 @@ log = logging.getLogger(__name__)
 _SEALED_BYTES = 512 * 1024 * 1024
 # How long what a compaction replaced stays in the object store.
 _GRACE = timedelta(days=1)
+_TURN_SECONDS = 3600
 
 
 class ObjectsLost(Exception):
@@ -60,12 +63,14 @@ def next_run(entries: Sequence[Span]) -> Sequence[Span]:
 
 async def compact(repository: Repository, *, fully: bool = False) -> None:
     """Compacts what the log holds now. `fully` makes it one pack, and waits for its turn."""
-    end = None
+    end, give_up_at = None, time.monotonic() + _TURN_SECONDS
     while True:
         async with repository.resources.database.transaction() as transaction:
             if not await transaction.fetch_value("git/compaction_try_lock", repository.id):
                 if not fully:
                     return
+                if time.monotonic() > give_up_at:
+                    raise Unavailable("a node has been compacting this repository for an hour")
                 await asyncio.sleep(0.2)
                 continue
             entries = await repository.log.entries_after(START)

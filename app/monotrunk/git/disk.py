@@ -15,6 +15,7 @@ from monotrunk.errors import Unavailable
 from monotrunk.storage.file_lock import open_lock
 
 _BLOCK_BYTES = 1024 * 1024
+_OWNER = "owner"
 _WAIT_SECONDS = 120
 _STILL_BUSY = "the cache directory is still being filled"
 
@@ -80,8 +81,9 @@ async def take_turn(turn: asyncio.Lock) -> AsyncIterator[None]:
 class Scratch:
     """This process's temporary directories. What a killed process left is cleared by the next."""
 
-    def __init__(self, directory: Path) -> None:
+    def __init__(self, directory: Path, locks: ExitStack) -> None:
         self._directory = directory
+        self._locks = locks
         self._names = itertools.count()
 
     @contextmanager
@@ -89,11 +91,13 @@ class Scratch:
         path = self._directory / str(next(self._names))
         try:
             make_directory(path)
+            if not (self._directory / _OWNER).is_file():  # Or others would take it for abandoned.
+                self._locks.enter_context(try_lock(self._directory / _OWNER))
             yield path
         except OSError as error:
             raise Unavailable(f"cache directory: {error.strerror}") from error
         finally:
-            shutil.rmtree(path, ignore_errors=True)
+            remove(path)
 
 
 @asynccontextmanager
@@ -103,13 +107,13 @@ async def open_scratch(cache: Path) -> AsyncIterator[Scratch]:
         async with lock(cache / "locks" / "tmp"):
             make_directory(root)
             for other in root.iterdir():
-                with try_lock(other / "owner") as is_abandoned:
+                with try_lock(other / _OWNER) as is_abandoned:
                     if is_abandoned:
                         shutil.rmtree(other, ignore_errors=True)
             own = Path(tempfile.mkdtemp(dir=root))
-            stack.enter_context(try_lock(own / "owner"))
+            stack.enter_context(try_lock(own / _OWNER))
         stack.callback(shutil.rmtree, own, ignore_errors=True)
-        yield Scratch(own)
+        yield Scratch(own, stack)
 
 
 async def write_chunks(file: IO[bytes], chunks: AsyncIterable[bytes]) -> None:
