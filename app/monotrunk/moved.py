@@ -41,7 +41,7 @@ MOVED = {
     "monorepo.drafts": "monorepo.edits.drafts",
     "monorepo.entries": "monorepo.edits.entries",
     "monorepo.envelope": "monorepo.handlers.envelope",
-    "monorepo.materialize": "monorepo.trunk.materialize",
+    "monorepo.materialize": "monorepo.copies.materialize",
     "monorepo.merge": "monorepo.review.merge",
     "monorepo.provision": "monorepo.edits.provision",
     "monorepo.push_directory": "monorepo.transport.push_directory",

@@ -106,7 +106,7 @@ def test_ref_names_are_those_that_git_accepts(repository, parts):
 @given(st.binary(max_size=20), st.sampled_from([b"", b"7", b" 007 +1", b" 9" * 30, b" 1 +051800"]))
 def test_a_copied_identity_passes_strict_checks(repository, name, when):
     signature = Signature.read(name + b" <a@b>" + when)
-    commit = Commit.build(LEAF.oid, None, Description(signature, signature, b"x\n"))
+    commit = Commit.build(LEAF.oid, [], Description(signature, signature, b"x\n"))
     assert index(repository, write_pack([GitObject(commit.oid, COMMIT, commit.data)]), "--strict")
 
 

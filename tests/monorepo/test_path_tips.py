@@ -49,8 +49,8 @@ def test_a_first_clone_has_the_directorys_real_history(api, git, place):
     grow(origin, 60, merge_every=4)
     origin("push", api.url(place), "main")
     directory = clone(git, api, f"{place}/dir2")
-    assert directory(*DETAILS) == origin(*DETAILS, "--first-parent", "--", "dir2")
-    changes = origin("rev-list", "--first-parent", "HEAD", "--", "dir2").split()
+    assert directory(*DETAILS) == origin(*DETAILS, "--", "dir2")
+    changes = origin("rev-list", "HEAD", "--", "dir2").split()
     trees = origin("rev-parse", *(f"{commit}:dir2" for commit in changes))
     assert directory("log", "--format=%T") == trees
     directory("fsck", "--strict")
@@ -107,22 +107,26 @@ def test_other_tips_follow_commit_by_commit(api, git, place):
 
 
 @pytest.mark.parametrize("count", [5, 6])
-def test_a_long_push_is_followed_with_one_commit(api, git, place, count):
+def test_a_long_push_joins_other_tips_with_one_commit(api, git, place, count):
     origin = publish(git, api, place, {"a": "a"})
     start, parent = origin.head(), clone(git, api, "/project")
     grow(origin, count)
     origin("push")
-    expected = subjects(origin, f"{start}..") if count == 5 else [f"Land 6 commits at {place}"]
-    assert gained(parent) == expected
+    joining = [] if count == 5 else [f"Land 6 commits at {place}"]
+    assert gained(parent) == [*subjects(origin, f"{start}.."), *joining]
+    assert len(parent("log", "-1", "--format=%P").split()) == 1 + len(joining)
 
 
-def test_many_versions_of_a_wide_directory_are_followed_with_one_commit(trunk, git, place):
+def test_many_versions_of_a_wide_directory_are_copied_outside_the_writer(trunk, git, place):
     wide = {f"{number:0200}": "x" for number in range(2000)}  # A tree of 450 kB.
     origin = publish(git, trunk, place, wide | {"dir1/a": "a"})
     below, parent = clone(git, trunk, f"{place}/dir1"), clone(git, trunk, "/project", "--sparse")
     grow(origin, 20)
     origin("push")
-    assert gained(below) == gained(parent) == [f"Land 20 commits at {place}"]
+    assert gained(below) == origin("log", "-2", "--reverse", "--format=%s", "--", "dir1").split(
+        "\n"
+    )
+    assert gained(parent) == [*subjects(origin, "HEAD~20.."), f"Land 20 commits at {place}"]
     assert trunk.tip(place) == origin.head()
 
 
@@ -149,15 +153,15 @@ def test_a_directory_named_like_a_revision_gets_its_own_history(make_server, git
     api.server.admin("check")
 
 
-def test_a_tip_off_the_first_parent_chain_is_followed_with_one_commit(api, git, place):
+def test_a_push_after_a_merging_pull_brings_each_commit_once(api, git, place):
     origin = publish(git, api, place, {"a": "a"})
-    origin.commit({"b": "b"})
+    origin.commit({"b": "b"}, "Mine")
     ok(api.create(place, "c"))
     parent = clone(git, api, "/project")
     origin("pull", "--no-rebase", "--no-edit")
     origin("push")
     assert api.tip(place) == origin.head()
-    assert gained(parent) == [f"Land 2 commits at {place}"]
+    assert gained(parent) == ["Mine", subjects(origin)[-1], f"Land 2 commits at {place}"]
 
 
 @pytest.mark.parametrize("replacement", [{}, {"dir": "now a file"}], ids=["missing", "file"])
@@ -174,7 +178,8 @@ def test_old_clones_fast_forward_over_a_tombstone(api, git, place, replacement):
         ok(api.delete(place, "dir", is_directory=False))
     ok(api.create(f"{place}/dir/deep", "b"))
     ok(api.create(f"{place}/dir/deep", "c"))
-    assert len(gained(deep)) == len(gained(directory)) == 1
+    made = ["create new file b", "create new file c"]
+    assert gained(deep) == gained(directory) == ["Change files", *made]
     assert deep("ls-files").split() == ["b", "c"]
 
 
@@ -184,14 +189,14 @@ def test_a_push_replaces_a_tombstone_with_its_own_history(api, git, place):
     ok(api.delete(place, "dir"))
     fresh = publish(git, api, f"{place}/dir", {"old/b": "b"})
     assert clone(git, api, f"{place}/dir")("rev-list", "HEAD") == fresh.head()
-    assert len(gained(below)) == 1
+    assert gained(below) == ["Start", f"Restore {place}/dir/old"]
 
 
-def test_a_move_is_a_delete_and_a_new_directory(api, git, place):
+def test_a_directory_that_moves_back_continues_its_old_clones(api, git, place):
     source = publish(git, api, f"{place}/from", {"a": "a"})
     ok(api.move(place, "from", place, "to"))
     assert api.refs(f"{place}/from") == {}
-    assert subjects(clone(git, api, f"{place}/to")) == ["rename directory from to to"]
+    assert subjects(clone(git, api, f"{place}/to")) == ["Start"]
     ok(api.move(place, "to", place, "from"))
     source("pull", "--ff-only")
     assert source.head() == api.tip(f"{place}/from")

@@ -1,14 +1,14 @@
 """Changes to one repository, gathered under its row lock and appended to its log together."""
 
 import secrets
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from monotrunk.git.incoming import Incoming
 from monotrunk.git.objects import BLOB, COMMIT, Commit, Description, GitObject
 from monotrunk.git.pack_log import STAMP_BYTES, Position, RepositoryRemoved
-from monotrunk.git.repository import ObjectReader, Parsed, Ref, Repository
+from monotrunk.git.repository import Parsed, Ref, Repository, TreeMaker
 from monotrunk.git.rows import Row, write_row
 from monotrunk.git.tree import Splice, Tree
 from monotrunk.storage import collector
@@ -44,7 +44,7 @@ class _TreeBudget:
             raise TooCostly
 
 
-class Batch(ObjectReader):
+class Batch(TreeMaker):
     """Reads see what was staged before them. Nothing is stored until `append`."""
 
     def __init__(
@@ -100,8 +100,11 @@ class Batch(ObjectReader):
         self._parsed[self.add(tree.stored)] = tree
         return tree
 
-    def add_commit(self, tree: str, parent: str | None, description: Description) -> str:
-        commit = Commit.build(tree, parent, description)
+    def add_commit(
+        self, tree: str, parent: str | None, description: Description, merged: Sequence[str] = ()
+    ) -> str:
+        parents = [each for each in dict.fromkeys((parent, *merged)) if each]
+        commit = Commit.build(tree, parents, description)
         self._parsed[commit.oid] = commit
         return self.add(GitObject(commit.oid, COMMIT, commit.data))
 

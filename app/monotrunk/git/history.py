@@ -1,11 +1,14 @@
 """Questions about history. Any that may need a long walk go to stock git."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 
 from monotrunk.git.invocation import git
 from monotrunk.git.objects import TREE, Commit
 from monotrunk.git.repository import ObjectReader
 from monotrunk.git.workspace import Workspace, directory_in
+
+# Commits with their parents, each after those of its parents that are among them.
+Graph = Mapping[str, Sequence[str]]
 
 
 async def first_parent_line(
@@ -66,25 +69,35 @@ async def last_change(workspace: Workspace, tip: str, path: str) -> str | None:
     return output.decode().strip() or None
 
 
-async def directory_history(workspace: Workspace, tip: str, directory: str) -> dict[str, Commit]:
-    """A history of its own for a directory, oldest first, by the commit that each is a copy of.
+async def changes(workspace: Workspace, tip: str, directory: str, limit: int) -> list[str]:
+    """The latest commits that changed a directory, or the whole tree, newest first."""
+    only = [directory] if directory else []
+    walk = git("rev-list", f"--max-count={limit}", operands=[tip], paths=only)
+    return (await workspace.run(walk)).decode().split()
 
-    It has one commit for each first-parent commit of `tip` that changed the directory and left
-    it in place.
-    """
-    walk = git("rev-list", "--first-parent", "--reverse", operands=[tip], paths=[directory])
-    listing = await workspace.run(walk)
-    changes = listing.decode().split()
-    trees = await workspace.describe([directory_in(commit, directory) for commit in changes])
-    tree_at = {
-        commit: tree.oid
-        for commit, tree in zip(changes, trees, strict=True)
-        if tree and tree.kind == TREE
-    }
-    history: dict[str, Commit] = {}
-    parent = None
-    async for source in workspace.read_objects(list(tree_at)):
-        description = Commit.read(source.oid, source.data).description
-        history[source.oid] = Commit.build(tree_at[source.oid], parent, description)
-        parent = history[source.oid].oid
-    return history
+
+async def graph(
+    workspace: Workspace, head: str, directory: str = "", since: str | None = None
+) -> Graph:
+    """With a directory, it skips the plain commits that left that alone, and keeps every merge."""
+    walk = git(
+        "rev-list",
+        *("--parents", "--topo-order", "--reverse", "--full-history"),
+        operands=[head, f"^{since}"] if since else [head],
+        paths=[directory] if directory else [],
+    )
+    lines = (await workspace.run(walk)).decode().splitlines()
+    return {oid: parents for oid, *parents in map(str.split, lines)}
+
+
+def boundary(graph: Graph) -> set[str]:
+    """The commits that a graph builds on."""
+    return {each for parents in graph.values() for each in parents} - graph.keys()
+
+
+async def directory_ids(
+    workspace: Workspace, commits: Sequence[str], directory: str
+) -> dict[str, str | None]:
+    found = await workspace.describe([directory_in(commit, directory) for commit in commits])
+    ids = (each.oid if each and each.kind == TREE else None for each in found)
+    return dict(zip(commits, ids, strict=True))

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Collection, Iterable, Sequence
+from collections.abc import AsyncIterator, Collection, Iterable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import IO
@@ -16,6 +16,7 @@ from monotrunk.git.pack_reader import PackDirectory
 from monotrunk.git.packs import write_pack
 from monotrunk.git.repository import ObjectReader, Parsed, Repository, parse
 from monotrunk.git.rows import is_wide_tree
+from monotrunk.git.tree import Splice
 from monotrunk.git.workspace import ObjectInfo, Workspace
 
 log = logging.getLogger(__name__)
@@ -31,12 +32,13 @@ class Incoming(ObjectReader):
         self.stored: StoredPack | None = None  # When they are many, after `upload`.
         self._repository = repository
         self.workspace = workspace
+        self._received: Path | None = None
         self._pack: Path | None = None
         self._packs: PackDirectory | None = None
 
     async def receive(self, pack: IO[bytes]) -> None:
         """Takes in a client's pack. Raises `GitFailed` unless it is sound and connected."""
-        indexed = await self.workspace.index_pack(pack, strict=True)
+        indexed = self._received = await self.workspace.index_pack(pack, strict=True)
         is_small = indexed.stat().st_size <= _ROW_PACK_BYTES
         objects = await self.workspace.own_objects(_ROW_CONTENT_BYTES) if is_small else None
         # A client's wide tree has no known base, and whole ones would fill the database.
@@ -45,12 +47,12 @@ class Incoming(ObjectReader):
         else:
             self.hold(objects)
 
-    async def add(self, objects: Collection[GitObject]) -> None:
+    async def add(self, objects: Collection[GitObject], splices: Mapping[str, Splice]) -> None:
         """Takes in objects that the server built."""
         if sum(len(each.data) for each in objects) <= _ROW_PACK_BYTES:
             self.hold(objects)
         else:
-            pack = await asyncio.to_thread(write_pack, objects)
+            pack = await asyncio.to_thread(write_pack, objects, splices)
             self._keep_as_pack(await self.workspace.index_pack(pack))
 
     def hold(self, objects: Iterable[GitObject]) -> None:
@@ -65,6 +67,13 @@ class Incoming(ObjectReader):
             await self._repository.resources.collector.upload(key, chunks)
             await asyncio.to_thread(sync_files, self._pack)
             self._repository.cache.at_hand[key] = self._pack
+
+    async def upload_anyway(self) -> None:
+        """For a push that an uploaded pack builds on: in the log, a batch's row comes last."""
+        if self._received and self.objects and not self._pack:
+            self._keep_as_pack(self._received)
+            self.objects = {}
+        await self.upload()
 
     async def describe(self, oids: Sequence[str]) -> Sequence[ObjectInfo | None]:
         held = [self.objects[oid] for oid in oids if oid in self.objects]

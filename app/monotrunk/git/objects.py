@@ -3,6 +3,7 @@
 import hashlib
 import re
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
@@ -127,16 +128,16 @@ class Commit:
         return cls(oid, tree, tuple(parents), data)
 
     @classmethod
-    def build(cls, tree: str, parent: str | None, description: Description) -> Self:
+    def build(cls, tree: str, parents: Sequence[str], description: Description) -> Self:
         data = b"tree %s\n%sauthor %s\ncommitter %s\n%s\n%s" % (
             tree.encode(),
-            b"parent %s\n" % parent.encode() if parent else b"",
+            b"".join(b"parent %s\n" % each.encode() for each in parents),
             bytes(description.author),
             bytes(description.committer),
             b"encoding %s\n" % description.encoding if description.encoding else b"",
             description.message,
         )
-        return cls(GitObject.of(COMMIT, data).oid, tree, (parent,) if parent else (), data)
+        return cls(GitObject.of(COMMIT, data).oid, tree, tuple(parents), data)
 
     @property
     def description(self) -> Description:

@@ -115,6 +115,13 @@ class ObjectReader:
         return await self.tree((await self.commit(commit)).tree)
 
 
+class TreeMaker(ObjectReader):
+    """Somewhere that new trees can be put as well."""
+
+    def add_tree(self, tree: Tree) -> Tree:
+        raise NotImplementedError
+
+
 class Repository(ObjectReader):
     def __init__(self, repo_id: int, resources: GitResources) -> None:
         self.id = repo_id

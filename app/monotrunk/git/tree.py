@@ -84,6 +84,10 @@ class Tree:
             if record not in kept and key.endswith(b"/")
         ]
 
+    def names_differing_from(self, other: "Tree") -> set[bytes]:
+        records = set(self._index.records).symmetric_difference(other._index.records)
+        return {record[record.index(b" ") + 1 : -21] for record in records}
+
     def with_entry(self, name: bytes, entry: Entry | None) -> "Tree":
         """A copy in which `name` is `entry`, or is absent."""
         keys, records = (each.copy() for each in self._index)

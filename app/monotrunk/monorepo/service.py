@@ -10,10 +10,10 @@ from monotrunk.git.repository import Repository
 from monotrunk.git.store import GitStore, open_git_store
 from monotrunk.monorepo import paths
 from monotrunk.monorepo.access import Access
+from monotrunk.monorepo.copies.materialize import Materializer
 from monotrunk.monorepo.errors import import_removed
 from monotrunk.monorepo.housekeeping import Housekeeping
 from monotrunk.monorepo.layout import Layout
-from monotrunk.monorepo.trunk.materialize import Materializer
 from monotrunk.monorepo.trunk.writer import WriteBatch, Writers
 from monotrunk.storage.database import Database
 from monotrunk.storage.objects import ObjectStore

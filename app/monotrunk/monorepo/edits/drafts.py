@@ -3,12 +3,18 @@
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 from monotrunk.auth.caller import Caller
 from monotrunk.git.objects import Description
 from monotrunk.git.tree import Tree
 from monotrunk.monorepo import paths
+from monotrunk.monorepo.copies.carrying import (
+    Carried,
+    carry_moves,
+    retrying,
+)
 from monotrunk.monorepo.errors import conflict, path_uninitialized
 from monotrunk.monorepo.layout import Layout
 from monotrunk.monorepo.review import change_lists
@@ -16,6 +22,7 @@ from monotrunk.monorepo.review.change_lists import ChangeList, Origin
 from monotrunk.monorepo.service import Monorepo
 from monotrunk.monorepo.trunk import landing, tips
 from monotrunk.monorepo.trunk.landing import Cause
+from monotrunk.monorepo.trunk.moves import Move
 from monotrunk.monorepo.trunk.writer import WriteBatch
 from monotrunk.web.errors import ApiError
 from monotrunk_models.monorepo import WriteMode
@@ -63,6 +70,7 @@ class Draft(ABC):
 class _TrunkDraft(Draft):
     layout: Layout
     caller: Caller
+    carried: Carried
     scope: str = paths.ROOT
 
     async def work_in(self, directory: str, written: str, *, makes_directory: bool = False) -> None:
@@ -84,8 +92,9 @@ class _TrunkDraft(Draft):
         if removed:
             followers.update(await batch.refs([removed.path], tips.MAIN))
             followers.update(await tips.changed_below(batch, removed.path, [removed.tree, None]))
+        self.carried.hand_to(batch)
         commit = await landing.land_root(
-            batch, cause, scope, root, description, followers - {scope}
+            batch, cause, scope, root, description, followers - {scope}, self.carried.brought[None]
         )
         return Landed(commit, scope, None)
 
@@ -113,11 +122,23 @@ async def submit_edit(
     edit: Callable[[Draft], Awaitable[T]],
     author: str | None = None,
     mode: WriteMode | None = None,
+    moved: Sequence[Move] = (),
 ) -> T:
-    """Runs `edit` in its turn, on the trunk or on the change list that `mode` picks."""
+    """Runs `edit` in its turn, on the trunk or on the change list that `mode` picks.
 
-    async def on_trunk(batch: WriteBatch) -> T:
-        return await edit(_TrunkDraft(batch, await tips.root_tree(batch), monorepo.layout, caller))
+    `moved` names the directories that it moves, whose history goes with them.
+    """
+
+    async def on_trunk(carried: Carried, is_last_try: bool, batch: WriteBatch) -> T:
+        if not is_last_try:
+            await carried.require_current(batch)
+        root = await tips.root_tree(batch)
+        return await edit(_TrunkDraft(batch, root, monorepo.layout, caller, carried))
+
+    async def carrying(is_last_try: bool) -> T:
+        async with carry_moves(monorepo.repository, moved) as carried:
+            apply = partial(on_trunk, carried, is_last_try)
+            return await monorepo.write(apply, alone=carried.is_uploaded)
 
     async def in_review(batch: WriteBatch) -> T:
         origin = Origin.of_edit(author, caller)
@@ -126,7 +147,9 @@ async def submit_edit(
         return await edit(_ReviewDraft(batch, await batch.tree_of(parent), origin, parent, known))
 
     if monorepo.is_trunk:
-        return await monorepo.write(on_trunk)
+        return await (
+            retrying(carrying) if moved else monorepo.write(partial(on_trunk, Carried(), True))
+        )
     monorepo.access.ration(caller)
     return await monorepo.write(in_review)
 

@@ -12,6 +12,7 @@ from monotrunk.monorepo.errors import bad_request, conflict, not_found
 from monotrunk.monorepo.service import Monorepo
 from monotrunk.monorepo.spelling import unescaped
 from monotrunk.monorepo.trunk import tips, trees
+from monotrunk.monorepo.trunk.moves import Move
 from monotrunk.monorepo.trunk.tree_limits import Survey
 from monotrunk.monorepo.trunk.trees import Descent
 from monotrunk.web.errors import ApiError
@@ -130,7 +131,8 @@ async def move_entry(monorepo: Monorepo, caller: Caller, body: MoveEntryRequest)
         )
         return {"commit_id": commit, "from_path": source, "to_path": target, "cl_link": link}
 
-    return await submit_edit(monorepo, editor, edit, author)
+    moved = [Move(source, target)] if is_directory else []
+    return await submit_edit(monorepo, editor, edit, author, moved=moved)
 
 
 def _reaches_further(target: str, source: str) -> bool:

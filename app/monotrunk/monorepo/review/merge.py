@@ -15,7 +15,7 @@ from monotrunk.monorepo.review import change_lists
 from monotrunk.monorepo.review.change_lists import ChangeList
 from monotrunk.monorepo.service import Monorepo
 from monotrunk.monorepo.spelling import spelled_path
-from monotrunk.monorepo.transport.push_directory import check_creatable
+from monotrunk.monorepo.transport.push_landing import check_creatable
 from monotrunk.monorepo.trunk import departures, landing, tips, trees
 from monotrunk.monorepo.trunk.landing import Cause
 from monotrunk.monorepo.trunk.tree_limits import Survey

@@ -5,7 +5,7 @@ from monotrunk.git.repository import Repository, Snapshot
 from monotrunk.monorepo import paths, scopes
 from monotrunk.monorepo.errors import not_found, quoted
 from monotrunk.monorepo.service import Monorepo
-from monotrunk.monorepo.transport.push_directory import check_creatable
+from monotrunk.monorepo.transport.push_landing import check_creatable
 from monotrunk.monorepo.trunk import tips, trees
 from monotrunk.web.errors import ApiError
 

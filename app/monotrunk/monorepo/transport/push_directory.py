@@ -1,33 +1,28 @@
 """A push to a monorepo directory: onto its tip, or into a change list."""
 
 from collections.abc import Iterable
-from dataclasses import replace
-from functools import partial
 
-from monotrunk.auth.caller import Caller
 from monotrunk.git import history
-from monotrunk.git.batch import TooCostly
 from monotrunk.git.incoming import Incoming, quarantine
-from monotrunk.git.objects import EMPTY_TREE_ID, Commit, Description
+from monotrunk.git.objects import EMPTY_TREE_ID, Commit
 from monotrunk.git.protocol import Command
-from monotrunk.git.repository import ObjectReader
-from monotrunk.git.tree import Tree
 from monotrunk.monorepo import paths, scopes
-from monotrunk.monorepo.errors import conflict, empty_directory, path_conflict
-from monotrunk.monorepo.layout import Layout
+from monotrunk.monorepo.errors import empty_directory
 from monotrunk.monorepo.review import change_lists
 from monotrunk.monorepo.review.change_lists import Origin
 from monotrunk.monorepo.service import Monorepo
 from monotrunk.monorepo.tags import records as tag_records
+from monotrunk.monorepo.transport.push_landing import (
+    Start,
+    check_creatable,
+    land_push,
+    non_fast_forward,
+)
 from monotrunk.monorepo.transport.push_limits import check_history
 from monotrunk.monorepo.transport.pushes import Push
-from monotrunk.monorepo.trunk import departures, landing, tips, trees
-from monotrunk.monorepo.trunk.landing import Cause, Step
+from monotrunk.monorepo.trunk import departures, tips
 from monotrunk.monorepo.trunk.writer import WriteBatch
 from monotrunk.web.errors import ApiError
-
-# Following commit by commit holds the writer for too long past this size of the trees on the way.
-_MAX_FOLLOWING_BYTES = 8 * 1024 * 1024
 
 
 async def push_directory(monorepo: Monorepo, push: Push) -> None:
@@ -56,24 +51,6 @@ async def push_directory(monorepo: Monorepo, push: Push) -> None:
                 await _land(monorepo, push, incoming, push.pending[0].old, heads[tips.MAIN])
 
 
-async def check_creatable(
-    layout: Layout, reader: ObjectReader, root: Tree, path: str, caller: Caller
-) -> None:
-    """Refuses unless the caller may bring the missing directory at `path` into being."""
-    paths.refuse(path, paths.reserved_fault(path))
-    layout.check_new_directory(path)
-    if not layout.can_have_tip(path):
-        raise layout.not_allowed(path)
-    existing = await trees.descend(reader, root, path)
-    if not existing.is_literal:
-        paths.refuse(path, "a name in it is not UTF-8; clone a directory above that")
-    if existing.is_blocked:
-        raise path_conflict(path, existing.stopped_at)
-    if existing.is_complete:
-        raise _non_fast_forward()
-    caller.require(existing.stopped_at)
-
-
 def _forbidden(command: Command, path: str, is_trunk: bool) -> str | None:
     ref = command.ref
     if ref.startswith(tag_records.REF_PREFIX):
@@ -89,51 +66,24 @@ def _forbidden(command: Command, path: str, is_trunk: bool) -> str | None:
     return None
 
 
-def _non_fast_forward() -> ApiError:
-    return conflict("non-fast-forward: run git pull --rebase and push again")
-
-
 async def _land(
     monorepo: Monorepo, push: Push, incoming: Incoming, old: str | None, head: Commit
 ) -> None:
     path, workspace = push.path, incoming.workspace
     # All that needs no lock comes first: ancestry, and what the other tips will say.
     if old and old not in head.parents and not await monorepo.repository.has_commit(old):
-        raise _non_fast_forward()
+        raise non_fast_forward()
     limit = monorepo.config.monorepo.max_push_commits
     line = await history.first_parent_line(incoming, old, head.oid, limit) if old else None
     if old and line is None and not await history.is_ancestor(workspace, old, head.oid):
-        raise _non_fast_forward()
+        raise non_fast_forward()
     tombstone = None if old else await _refuse_stale_clone(monorepo, push, incoming, [head])
     await check_history(incoming, path, old, [(head, old)])
-    is_plain = line is not None and all(len(commit.parents) == 1 for commit in line)
-    count = len(line or ()) if is_plain else await history.count_commits(workspace, old, head.oid)
-    summary = Description.now(f"Land {count} commits at {path}")
-    at_once = [Step(head, replace(head.description.in_utf8(), message=summary.message))]
-    one_by_one = at_once if line is None else [Step(each, each.description) for each in line]
+    if not (old or head.parents):
+        line = [head]
     await incoming.upload()
-
-    async def apply(batch: WriteBatch) -> None:
-        if await batch.ref(path, tips.MAIN) != old:
-            raise _non_fast_forward()
-        if old is None:
-            if await batch.ref(path, tips.TOMBSTONE) != tombstone:
-                raise _non_fast_forward()
-            root = await tips.root_tree(batch)
-            await check_creatable(monorepo.layout, batch, root, path, push.caller)
-        batch.add_incoming(incoming)
-        land = partial(landing.land_commits, batch, Cause("push", push.caller.name), path, head.oid)
-        if len(one_by_one) <= 1:
-            await land(one_by_one)
-        else:
-            try:
-                with batch.all_or_nothing(), batch.tree_budget(_MAX_FOLLOWING_BYTES):
-                    await land(one_by_one)
-            except TooCostly:
-                await land(at_once)
-
     try:
-        await monorepo.write(apply, alone=bool(incoming.stored))
+        await land_push(monorepo, push, incoming, head, Start(old, tombstone), line)
     except ApiError:
         if old:  # The directory may have gone since it was advertised.
             await _refuse_stale_clone(monorepo, push, incoming, [head])

@@ -1,21 +1,17 @@
 """What became of a directory that is gone, and the pushes that would bring it back unawares."""
 
-from collections import deque
-
 from monotrunk.auth.caller import Caller
 from monotrunk.git import history
 from monotrunk.git.repository import ObjectReader, Repository
-from monotrunk.git.tree import EMPTY_TREE, Tree
+from monotrunk.git.tree import Tree
 from monotrunk.git.workspace import Workspace
 from monotrunk.monorepo import paths
 from monotrunk.monorepo.errors import conflict, quoted
-from monotrunk.monorepo.spelling import spelled_name
 from monotrunk.monorepo.trunk import tips, trees
+from monotrunk.monorepo.trunk.moves import find_new_directory
 from monotrunk.web.errors import ApiError
 
 RESTORE_OPTION = "restore"
-
-_MAX_SEARCHED_DIRECTORIES = 1000
 
 
 async def stale_clone(repository: Repository, caller: Caller, path: str) -> ApiError:
@@ -52,18 +48,5 @@ async def _destination(reader: ObjectReader, before: Tree, after: Tree, path: st
     if not descent.is_complete:
         return None
     sources = dict(zip((tree.oid for tree in descent.trees), paths.lineage(path), strict=True))
-    waiting, searched = deque([(paths.ROOT, before, after)]), 0
-    while waiting:
-        directory, old, new = waiting.popleft()
-        if new.oid in sources:
-            return directory + paths.relative(path, sources[new.oid]).rstrip("/")
-        for name in new.directories_changed_in(old)[: _MAX_SEARCHED_DIRECTORIES - searched]:
-            searched += 1
-            was, now = [await _child(reader, tree, name) for tree in (old, new)]
-            waiting.append((paths.join(directory, spelled_name(name, new)), was, now))
-    return None
-
-
-async def _child(reader: ObjectReader, tree: Tree, name: bytes) -> Tree:
-    entry = tree.get(name)
-    return await reader.tree(entry.oid) if entry and entry.is_directory else EMPTY_TREE
+    found = await find_new_directory(reader, before, after, sources)
+    return found[0] + paths.relative(path, sources[found[1]]).rstrip("/") if found else None

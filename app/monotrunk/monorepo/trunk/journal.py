@@ -79,5 +79,10 @@ async def originals_of(
     return {oid: ScopedCommit(original, scope) for oid, original, scope in rows}
 
 
+async def copies_in(database: Database, scope: str, originals: Sequence[str]) -> dict[str, str]:
+    rows = await database.fetch("monorepo/commit_copy_find_in_scope", originals, scope)
+    return {row["original_oid"]: row["oid"] for row in rows}
+
+
 def _columns(rows: Sequence[tuple[Any, ...]], width: int) -> list[tuple[Any, ...]]:
     return list(zip(*rows, strict=True)) or [()] * width

@@ -3,7 +3,7 @@
 Whatever must hold for every write, or hear of every write, belongs here.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from monotrunk.git.batch import TooCostly
@@ -12,6 +12,7 @@ from monotrunk.git.tree import Tree
 from monotrunk.monorepo import paths
 from monotrunk.monorepo.trunk import tips, trees
 from monotrunk.monorepo.trunk.journal import AuditRow, Landing, ScopedCommit
+from monotrunk.monorepo.trunk.tips import Brought
 from monotrunk.monorepo.trunk.writer import WriteBatch
 
 # Following commit by commit holds the writer for too long past this many commits times tips.
@@ -29,6 +30,8 @@ class Step(NamedTuple):
 
     commit: Commit
     description: Description
+    brought: Mapping[str, Brought] = {}  # By tip.
+    is_summary: bool = False
 
 
 class RefMove(NamedTuple):
@@ -44,11 +47,13 @@ async def land_root(
     root: Tree,
     description: Description,
     followers: Collection[str] = (),
+    brought: Mapping[str, Brought] = {},
 ) -> str:
     """Makes `root` the root tree, by one new commit on the tip of `path`. Returns that commit."""
     tree = (await trees.descend(batch, root, path)).trees[-1]
     commit = batch.add_commit(tree.oid, await tips.last(batch, path), description)
-    await _land_on_trunk(batch, cause, path, commit, [(commit, root, description)], followers)
+    step = Step(await batch.commit(commit), description, brought)
+    await _land_on_trunk(batch, cause, path, commit, [(step, root)], followers)
     return commit
 
 
@@ -66,14 +71,14 @@ async def land_commits(
 ) -> None:
     """Makes `head` the tip of `path`, taking the others through `steps`. Raises `TooCostly`."""
     root = await tips.root_tree(batch)
-    versions = [await trees.directory_id(batch, root, path), *(each.tree for each, _ in steps)]
+    versions = [await trees.directory_id(batch, root, path), *(each.commit.tree for each in steps)]
     followers = await tips.followers_of(batch, path, versions)
     if len(steps) > 1 and len(steps) * len(followers) > _MAX_FOLLOWING_COMMITS:
         raise TooCostly
     states = []
-    for commit, description in steps:
-        root = await trees.graft(batch, root, path, commit.tree)
-        states.append((commit.oid, root, description))
+    for step in steps:
+        root = await trees.graft(batch, root, path, step.commit.tree)
+        states.append((step, root))
     await _land_on_trunk(batch, cause, path, head, states, followers)
 
 
@@ -104,12 +109,15 @@ async def _land_on_trunk(
     cause: Cause,
     path: str,
     head: str,
-    states: Sequence[tuple[str, Tree, Description]],
+    states: Sequence[tuple[Step, Tree]],
     followers: Collection[str],
 ) -> None:
     old = await batch.refs([path, *followers], tips.MAIN)
-    for commit, root, description in states:
-        await tips.follow(batch, followers, root, ScopedCommit(commit, path), description)
+    for (commit, description, brought, is_summary), root in states:
+        source = ScopedCommit(commit.oid, path)
+        await tips.follow(
+            batch, followers, root, source, description, brought, is_summary=is_summary
+        )
     await tips.move(batch, path, head)
     new = await batch.refs(followers, tips.MAIN)
     moves = ((each, (old.get(each), new.get(each))) for each in followers)

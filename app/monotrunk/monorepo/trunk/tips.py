@@ -4,8 +4,9 @@ Two things hold after every write: each tip's tree is its directory in the root 
 tip descends from what it was before. A tip whose directory has gone is kept as a tombstone.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from monotrunk.git import refs
 from monotrunk.git.batch import Batch
@@ -24,6 +25,17 @@ MAIN = "refs/heads/main"
 TOMBSTONE = "tombstone"
 
 _MAX_COPIED_MESSAGE_BYTES = 4 * 1024 * 1024
+
+
+class Brought(NamedTuple):
+    """Copied history that joins a tip."""
+
+    heads: Sequence[str]
+    continues: str | None = None  # The tip that its one head descends from, if it does.
+
+
+def marked(description: Description, source: ScopedCommit) -> Description:
+    return description.with_trailer(f"Mono-Source: {source.scope}@{source.oid}")
 
 
 async def committed(database: Database, path: str) -> str | None:
@@ -86,16 +98,27 @@ async def follow(
     root: Tree,
     source: ScopedCommit,
     description: Description,
+    brought: Mapping[str, Brought],
+    *,
+    is_summary: bool = False,
 ) -> None:
-    """Brings tips in line with `root`, each by a copy of the commit at `source`."""
+    """Brings tips in line with `root`, each by a copy of the commit at `source`.
+
+    A summary that comes with the commits that it sums up is no copy of any of them.
+    """
     if len(followers) * len(description.message) > _MAX_COPIED_MESSAGE_BYTES:
         description = description.without_body()
-    description = description.with_trailer(f"Mono-Source: {source.scope}@{source.oid}")
+    description = marked(description, source)
     for path in followers:
         tip, tree = await batch.ref(path, MAIN), await trees.directory_id(batch, root, path)
         if tree and not (tip and (await batch.commit(tip)).tree == tree):
-            copy = await extend(batch, path, tree, description)
-            batch.journal.add_copy(ScopedCommit(copy, path), source)
+            heads, continues = brought.get(path, Brought([]))
+            if continues and continues == tip and (await batch.commit(heads[0])).tree == tree:
+                await move(batch, path, heads[0])
+                continue
+            copy = await extend(batch, path, tree, description, heads)
+            if not (is_summary and heads):
+                batch.journal.add_copy(ScopedCommit(copy, path), source)
         elif tip and not tree:
             batch.set_ref(path, MAIN, None)
             batch.set_ref(path, TOMBSTONE, tip)
@@ -106,8 +129,10 @@ async def last(batch: Batch, path: str) -> str | None:
     return await batch.ref(path, MAIN) or await batch.ref(path, TOMBSTONE)
 
 
-async def extend(batch: Batch, path: str, tree: str, description: Description) -> str:
-    commit = batch.add_commit(tree, await last(batch, path), description)
+async def extend(
+    batch: Batch, path: str, tree: str, description: Description, merged: Sequence[str] = ()
+) -> str:
+    commit = batch.add_commit(tree, await last(batch, path), description, merged)
     await move(batch, path, commit)
     return commit
 

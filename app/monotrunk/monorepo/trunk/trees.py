@@ -9,7 +9,7 @@ from monotrunk.git.batch import Batch
 from monotrunk.git.names import has_checked_content
 from monotrunk.git.packs import write_pack
 from monotrunk.git.process import GitFailed, Priority
-from monotrunk.git.repository import ObjectReader
+from monotrunk.git.repository import ObjectReader, TreeMaker
 from monotrunk.git.tree import DIRECTORY_MODE, EMPTY_TREE, FILE_MODE, Entry, Tree
 from monotrunk.git.workspace import Workspace
 from monotrunk.monorepo import paths
@@ -84,7 +84,7 @@ def directory_entry(oid: str) -> Entry:
     return Entry(DIRECTORY_MODE, oid)
 
 
-def put(batch: Batch, parent: Descent, name: str | bytes, entry: Entry) -> Tree:
+def put(batch: TreeMaker, parent: Descent, name: str | bytes, entry: Entry) -> Tree:
     """The root with this entry in `parent`, whose missing levels are made."""
     directory = parent.trees[-1] if parent.is_complete else EMPTY_TREE
     stored = parent.stored_name(name) if isinstance(name, str) else name
@@ -95,6 +95,16 @@ def remove(batch: Batch, parent: Descent, name: str) -> Tree:
     """The root without this entry. Git has no empty directories, so `parent` may get a filler."""
     rest = parent.trees[-1].with_entry(parent.stored_name(name), None)
     return _rebuild(batch, parent, rest if len(rest) else _placeholder(batch))
+
+
+async def prune(maker: TreeMaker, root: Tree, path: str) -> Tree:
+    """The root without this entry, and without the directories that held nothing else."""
+    while path != paths.ROOT:
+        path, name = paths.split(path)
+        parent = await descend(maker, root, path)
+        if len(rest := parent.trees[-1].with_entry(parent.stored_name(name), None)):
+            return _rebuild(maker, parent, rest)
+    return EMPTY_TREE
 
 
 async def graft(batch: Batch, root: Tree, path: str, tree: str) -> Tree:
@@ -141,7 +151,7 @@ def _placeholder(batch: Batch) -> Tree:
     return EMPTY_TREE.with_entry(b".gitkeep", Entry(FILE_MODE, batch.add_blob(line.encode())))
 
 
-def _rebuild(batch: Batch, place: Descent, tree: Tree) -> Tree:
+def _rebuild(batch: TreeMaker, place: Descent, tree: Tree) -> Tree:
     batch.add_tree(tree)
     for depth, name in reversed(list(enumerate(paths.names_of(place.path)))):
         above = place.trees[depth] if depth < len(place.trees) else EMPTY_TREE
