@@ -13,7 +13,10 @@ WITH wanted AS (
 
 matching AS (
     SELECT id FROM wanted
-    WHERE (path || '/') ^@ any($6::text[])
+    WHERE EXISTS (
+        SELECT 1 FROM unnest($6::text[]) AS readable (prefix)
+        WHERE starts_with(wanted.path || '/', readable.prefix)
+    )
 ),
 
 page AS (

@@ -27,6 +27,11 @@ _ATTEMPTS = 5
 _REREADING_SHARE = 0.1
 
 
+class UnreadableLog(Unavailable):
+    def __init__(self) -> None:
+        super().__init__("a pack of the log is missing or damaged; run `monotrunk admin check`")
+
+
 class Cache:
     def __init__(
         self,
@@ -123,6 +128,7 @@ class Cache:
             self._discard([self.objects])
 
     async def _install_new(self, priority: Priority) -> None:
+        is_log_at_fault = True
         for _ in range(_ATTEMPTS):
             await self._repair()
             try:
@@ -136,7 +142,8 @@ class Cache:
             except Diverged:
                 log.warning("discarding a cache from another history of the database")
                 self._discard([self.objects])
-            except (GitFailed, Damaged):
+            except (GitFailed, Damaged) as error:
+                is_log_at_fault &= isinstance(error, GitFailed)
                 log.warning("git could not index a pack", extra={"repo_id": self._log.repo_id})
                 self._checksums.forget(self._files.files())  # It may have needed a damaged base.
             except PackVanished:
@@ -144,7 +151,8 @@ class Cache:
             else:
                 if await self._is_filled_to(spans[-1].hi if spans else reach(packs).seq):
                     return
-        raise Unavailable("a pack of the log is missing or damaged; run `monotrunk admin check`")
+                is_log_at_fault = False
+        raise UnreadableLog if is_log_at_fault else Damaged
 
     async def _missing_spans(self, packs: Collection[CachedPack]) -> list[Span]:
         position = reach(packs)

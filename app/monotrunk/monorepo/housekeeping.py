@@ -10,6 +10,7 @@ from prometheus_client import Gauge
 
 from monotrunk.git import registry
 from monotrunk.git.bitmaps import BitmapBuilder
+from monotrunk.git.cache import UnreadableLog
 from monotrunk.git.compaction import ObjectsLost, compact
 from monotrunk.git.disk import try_lock
 from monotrunk.git.pack_log import MONOREPO_ID, START, PackVanished, RepositoryRemoved
@@ -81,7 +82,7 @@ class Housekeeping:
             with suppress(RepositoryRemoved, PackVanished):
                 await compact(repository)
                 await repository.cache.adopt_compacted()
-        except (GitFailed, ObjectsLost):
+        except (GitFailed, ObjectsLost, UnreadableLog):
             # One damaged log must neither hold up the others nor be ground through every second.
             log.exception("compaction failed; run admin check", extra={"repo_id": repo_id})
             self._resting[repo_id] = None
