@@ -4,6 +4,7 @@ Each line starts with the name of its author, so every clone is held to the trut
 """
 
 import random
+from posixpath import basename, dirname
 
 import pytest
 
@@ -23,6 +24,7 @@ class Team:
         self.observer = git.init(unique())
         self.tips = dict.fromkeys(["/", "/project", *TOPS])
         self.count = 0
+        self.taken_from, self.split = {}, set()
         for top in TOPS:
             ok(api.provision(top))
         self.observe()
@@ -30,6 +32,17 @@ class Team:
     def number(self):
         self.count += 1
         return self.count
+
+    def subject(self, file):
+        return f"Edit {self.number()} {basename(file)}"
+
+    def note_move(self, source, target):
+        """The files of a directory that was split up may come to one place by two ways."""
+        names = {basename(each) for each in self.files() if each.startswith(f"{source}/")}
+        for parent in [each for each in self.taken_from if f"{each}/".startswith(f"{source}/")]:
+            self.split |= self.taken_from[parent]
+            self.taken_from[target + parent.removeprefix(source)] = self.taken_from.pop(parent)
+        self.taken_from.setdefault(dirname(source), set()).update(names)
 
     def lines(self, author, count=1):
         return [f"{author} {self.number()} {self.rng.random()}\n" for _ in range(count)]
@@ -58,7 +71,7 @@ class Team:
             file = self.rng.choice(["", "a/", "b/", "a/c/"]) + f"f{self.number()}"
             text = "".join(self.lines(author, 4))
         repository.environment["GIT_AUTHOR_NAME"] = author
-        repository.commit({file: text}, f"Edit {self.number()}")
+        repository.commit({file: text}, self.subject(file))
         return file
 
     def work(self, repository, commits):
@@ -112,12 +125,14 @@ class Team:
         file = self.rng.choice([each for each in self.files() if each.startswith(f"{within}/")])
         author = self.rng.choice(PEOPLE)
         text = self.edited(self.api.text(file), author)
-        ok(self.api.save(file, text, f"Edit {self.number()}", author_username=author))
+        ok(self.api.save(file, text, self.subject(file), author_username=author))
 
     def pick_move(self, sources, parents):
         source = self.rng.choice(sources)
         parents = [each for each in parents if not f"{each}/".startswith(f"{source}/")]
-        return source, f"{self.rng.choice(parents)}/m{self.number()}"
+        target = f"{self.rng.choice(parents)}/m{self.number()}"
+        self.note_move(source, target)
+        return source, target
 
     def move(self):
         directories = self.directories()
@@ -130,7 +145,8 @@ class Team:
         parent, name = source.rsplit("/", 1)
         away = next(top for top in TOPS if not source.startswith(top))
         ok(self.api.move(parent, name, away, passing := f"m{self.number()}"))
-        ok(self.api.move(away, passing, parent, self.rng.choice([name, passing])))
+        ok(self.api.move(away, passing, parent, name := self.rng.choice([name, passing])))
+        self.note_move(source, f"{parent}/{name}")
 
     def push_a_move(self):
         source, target = self.pick_move(self.directories(), self.directories() + TOPS)
@@ -157,15 +173,21 @@ class Team:
         assert own == self.observer("rev-parse", *(f"{self.tips['/']}:{p[1:]}" for p in live))
         return live
 
+    def story(self, tip):
+        return self.observer("log", "--graph", "--format=%h %an: %s", "--name-status", tip)
+
     def check_history(self):
         for path in self.observe():
             tip = self.tips[path]
             for file in (each for each in files_of(self.observer, tip) if ".git" not in each):
                 lines = authors(self.observer, file, tip)
                 assert lines
-                assert [(a, text) for a, text in lines if a != text.split()[0]] == [], (path, file)
+                assert [(a, text) for a, text in lines if a != text.split()[0]] == [], (
+                    f"{file} in {path}:\n{self.story(tip)}"
+                )
             edits = [each for each in subjects(self.observer, tip) if each.startswith("Edit")]
-            assert len(edits) == len(set(edits)), path
+            edits = [each for each in edits if each.split()[2] not in self.split]
+            assert len(edits) == len(set(edits)), f"{path}:\n{self.story(tip)}"
 
 
 @pytest.mark.parametrize("seed", range(3))

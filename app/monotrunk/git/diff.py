@@ -1,7 +1,9 @@
 """Comparing and merging trees, by stock git."""
 
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
@@ -10,6 +12,7 @@ from monotrunk.git.objects import ZERO_ID
 from monotrunk.git.tree import Entry
 from monotrunk.git.workspace import Workspace
 
+_PAIR_OR_ADDITION = re.compile(rb"(\w{40}) (\w{40})\n|:0+ (\d+) 0+ \w+ A\0([^\0]*)\0")
 _MAX_PATCH_BYTES = 4 * 1024 * 1024
 
 
@@ -40,6 +43,23 @@ async def changed_files(
             FileChange(path, old_path, _entry(old_mode, old_id), _entry(new_mode, new_id))
         )
     return changes
+
+
+async def added_directories(
+    workspace: Workspace, trees: Iterable[tuple[str, str]]
+) -> dict[tuple[str, str], list[str]]:
+    """For each old and new tree, highest first. Those whose names are not UTF-8 are left out."""
+    compare = git("diff-tree", "--stdin", "-r", "-t", "-z", "--no-renames", "--diff-filter=A")
+    output = await workspace.run(compare, "".join(f"{a} {b}\n" for a, b in trees).encode())
+    added: dict[tuple[str, str], list[str]] = {}
+    found: list[str] = []
+    for old, new, mode, path in _PAIR_OR_ADDITION.findall(output):
+        if old:
+            found = added[old.decode(), new.decode()] = []
+        elif mode == b"040000":
+            with suppress(UnicodeDecodeError):
+                found.append(path.decode())
+    return added
 
 
 async def patch(workspace: Workspace, old: str, new: str, change: FileChange) -> bytes:

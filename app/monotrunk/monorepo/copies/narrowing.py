@@ -5,17 +5,19 @@ left out only where `git blame` would pass through it to the same commits anyway
 """
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 
-from monotrunk.git import history
-from monotrunk.git.objects import EMPTY_TREE_ID, Commit, Description
+from monotrunk.git import diff, history
+from monotrunk.git.objects import EMPTY_TREE_ID, Commit
 from monotrunk.git.tree import EMPTY_TREE
 from monotrunk.monorepo import paths
 from monotrunk.monorepo.copies.counterparts import counterparts
+from monotrunk.monorepo.copies.widening import widen_move
 from monotrunk.monorepo.copies.workshop import Workshop
 from monotrunk.monorepo.trunk import moves, tips
 from monotrunk.monorepo.trunk.journal import ScopedCommit
 
-_MAX_FOLLOWED_MOVES = 50
+_MAX_FOLLOWED_MOVES = 200
 # A longer branch keeps its merge, without a look at whether it could do without.
 _MAX_BRANCH_COMMITS = 200
 
@@ -31,7 +33,8 @@ class Narrowing:
         self._trees: dict[str, str] = {}
         self._depths: dict[str, int] = {}
         self._known: dict[_Likeness, str] = {}
-        self._followed: dict[tuple[str, str], str | None] = {}
+        self._copies: dict[tuple[str, str], str] = {}  # By original and tree.
+        self._followed: dict[tuple[str, moves.Move], str | None] = {}
 
     async def reuse_history_of(self, commit: str) -> None:
         """Takes these commits as they are, in place of new copies that would be like them."""
@@ -46,11 +49,8 @@ class Narrowing:
         graph = await history.graph(self._workshop.workspace, head.oid, _inside(path, head.scope))
         trees = await self._trees_of(list(graph), path, head.scope)
         await self._workshop.learn_originals(graph)
-        origins = {}
-        for oid, parents in graph.items():
-            if trees[oid] and not any(trees[each] for each in parents):
-                origins[oid] = await self._origin(ScopedCommit(oid, head.scope), path)
-        return await self._copy(graph, head.scope, trees, {}, origins, is_marked=False)
+        arrivals = await self._arrivals(graph, trees, path)
+        return await self._copy(graph, head.scope, path, trees, {}, arrivals, is_marked=False)
 
     async def since(self, old: str, head: ScopedCommit, tip: str) -> str | None:
         """What `head` adds to `old`, built on the history of `tip`, the directory's own."""
@@ -62,52 +62,62 @@ class Narrowing:
         mapped = await counterparts(workshop, tip, paths.ROOT, wanted)
         for each in mapped.values():
             self._trees[each] = (await workshop.commit(each)).tree
-        return await self._copy(graph, head.scope, trees, mapped, {}, is_marked=True)
+        return await self._copy(graph, head.scope, path, trees, mapped, {}, is_marked=True)
 
     async def _copy(
         self,
         graph: history.Graph,
         scope: str,
+        path: str,
         trees: Mapping[str, str | None],
         given: Mapping[str, str],
-        origins: Mapping[str, str | None],
+        arrivals: Mapping[str, Sequence[str]],
         *,
         is_marked: bool,
     ) -> str | None:
         workshop, last = self._workshop, None
         mapped: dict[str, str | None] = dict(given)
-        made: dict[_Likeness, str] = {}
-        async for stored in workshop.workspace.read_objects(list(graph)):
-            oid, tree = stored.oid, trees[stored.oid] or EMPTY_TREE_ID
-            found = (*map(mapped.get, graph[oid]), origins.get(oid))
+        # Read to the end first: following a move needs git again.
+        commits = [each async for each in workshop.workspace.read_objects(list(graph))]
+        for oid, _, data in commits:
+            tree, source = trees[oid] or EMPTY_TREE_ID, ScopedCommit(oid, scope)
+            found = [*map(mapped.get, graph[oid])]
+            if oid in arrivals:
+                found += await self._origins(source, path, arrivals[oid])
             parents = [each for each in dict.fromkeys(found) if each]
             last = await self._stand_in(tree, parents)
             if last is None and (parents or trees[oid]):
-                commit, source = Commit.read(oid, stored.data), ScopedCommit(oid, scope)
-                likeness = _likeness(tree, commit)
-                says = tips.marked(commit.description, source) if is_marked else commit.description
-                last = self._known.get(likeness) or await self._make(source, tree, parents, says)
-                made[likeness] = last
+                last = await self._make(Commit.read(oid, data), source, tree, parents, is_marked)
             mapped[oid] = last
-        # Only now: within one history, two commits may well be alike.
-        self._known = made | self._known
         return last
 
     async def _make(
-        self, source: ScopedCommit, tree: str, parents: Sequence[str], says: Description
+        self,
+        commit: Commit,
+        source: ScopedCommit,
+        tree: str,
+        parents: Sequence[str],
+        is_marked: bool,
     ) -> str:
+        # Following moves may lead to the same commit again, as another directory has it.
+        key = self._workshop.original_of(source).oid, tree
+        if earlier := self._copies.get(key) or (
+            self._known and self._known.get(_likeness(tree, commit))
+        ):
+            return earlier
+        says = tips.marked(commit.description, source) if is_marked else commit.description
         if tree == EMPTY_TREE_ID:  # The directory was gone for a while.
             self._workshop.add_tree(EMPTY_TREE)
         copy = await self._workshop.copy(source, self._scope, tree, parents, says)
-        self._trees[copy] = tree
+        self._trees[copy], self._copies[key] = tree, copy
         self._depths[copy] = 1 + max((self._depths.get(each, 0) for each in parents), default=0)
         return copy
 
     async def _stand_in(self, tree: str, parents: Sequence[str]) -> str | None:
         """The parent that makes a copy with this tree needless."""
-        if parents and self._trees[parents[0]] == tree:
+        if parents and self._trees.get(parents[0]) == tree:
             return parents[0]
-        if len(parents) == 2 and self._trees[parents[1]] == tree:
+        if len(parents) == 2 and self._trees.get(parents[1]) == tree:
             return parents[1] if await self._continues(*parents) else None
         return None
 
@@ -131,22 +141,57 @@ class Narrowing:
         return True
 
     async def _changed(self, old: str, new: str) -> set[bytes]:
-        return await moves.changed_files(self._workshop, self._trees[old], self._trees[new])
+        before, after = [(await self._workshop.commit(each)).tree for each in (old, new)]
+        return await moves.changed_files(self._workshop, before, after)
 
-    async def _origin(self, commit: ScopedCommit, path: str) -> str | None:
-        """The history of the directory that this commit moved to `path`, if it moved one."""
+    async def _arrivals(
+        self, graph: history.Graph, trees: Mapping[str, str | None], path: str
+    ) -> dict[str, list[str]]:
+        """By commit, the directories at or below `path` that none of its parents had."""
+        pairs = {
+            oid: [(trees[each] or EMPTY_TREE_ID, tree) for each in parents]
+            or [(EMPTY_TREE_ID, tree)]
+            for oid, parents in graph.items()
+            if (tree := trees[oid])
+        }
+        added = await diff.added_directories(self._workshop.workspace, set(chain(*pairs.values())))
+        arrivals = {}
+        for oid, (first, *others) in pairs.items():
+            new = set(added[first]).intersection(*(added[each] for each in others))
+            is_new = all(old == EMPTY_TREE_ID for old, _ in pairs[oid])
+            if found := [path] * is_new + [paths.join(path, each) for each in sorted(new)]:
+                arrivals[oid] = found
+        return arrivals
+
+    async def _origins(
+        self, commit: ScopedCommit, path: str, new: Sequence[str]
+    ) -> list[str | None]:
+        """The histories of the directories that this commit moved in from outside `path`."""
         workshop = self._workshop
+        found = await moves.sources_of(workshop, workshop.workspace, commit, new)
         original = workshop.original_of(commit)
-        if paths.is_below(commit.scope, original.scope):  # It saw more, and so maybe the source.
-            commit = original
-        moved = await moves.source_of(workshop, workshop.workspace, commit, path)
-        if moved is None:
-            return None
-        if moved not in self._followed and len(self._followed) < _MAX_FOLLOWED_MOVES:
-            parent, source = moved
-            self._followed[moved] = None
-            self._followed[moved] = await self.whole(ScopedCommit(parent, commit.scope), source)
-        return self._followed.get(moved)
+        if not found and paths.is_below(commit.scope, original.scope):
+            commit = original  # It saw more, and so maybe the source.
+            found = await moves.sources_of(workshop, workshop.workspace, commit, new)
+        return [
+            await self._follow(ScopedCommit(parent, commit.scope), move, path)
+            for parent, move in found
+            if not paths.is_within(move.source, path)
+        ]
+
+    async def _follow(self, before: ScopedCommit, move: moves.Move, path: str) -> str | None:
+        workshop, key = self._workshop, (before.oid, move)
+        if key in self._followed or workshop.moves_followed >= _MAX_FOLLOWED_MOVES:
+            return self._followed.get(key)
+        workshop.moves_followed += 1
+        if move.target == path:
+            head = await self.whole(before, move.source)
+        else:
+            inner = paths.join(self._scope, _inside(move.target, path))
+            head = await Narrowing(workshop, inner).whole(before, move.source)
+            head = head and await widen_move(workshop, ScopedCommit(head, inner), self._scope)
+        self._followed[key] = head
+        return head
 
     async def _trees_of(self, oids: Sequence[str], path: str, scope: str) -> dict[str, str | None]:
         return await history.directory_ids(self._workshop.workspace, oids, _inside(path, scope))

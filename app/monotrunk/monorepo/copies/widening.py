@@ -90,9 +90,9 @@ async def _earlier_copies(
     copies |= {each.oid: each.oid for each in originals.values() if each.scope == scope}
     # A link is recorded even if the write that it was made for is then refused.
     stored = {each.oid for each in await workshop.workspace.describe(list(copies.values())) if each}
-    return {
-        oid: copies[each.oid] for oid, each in originals.items() if copies.get(each.oid) in stored
-    }
+    copies = {original: oid for original, oid in copies.items() if oid in stored}
+    copies |= workshop.copies_for(scope)
+    return {oid: copies[each.oid] for oid, each in originals.items() if each.oid in copies}
 
 
 async def _without(workshop: Workshop, own: str, wanted: str) -> Tree | None:

@@ -28,6 +28,7 @@ class Workshop(TreeMaker):
         self.database = repository.resources.database
         self.workspace = workspace
         self.max_bytes: int | None = MAX_COPIED_BYTES
+        self.moves_followed = 0
         self.graph: dict[str, Sequence[str]] = {}  # Each commit made, after its parents.
         self._source = source
         self._output = output
@@ -65,6 +66,10 @@ class Workshop(TreeMaker):
 
     def original_of(self, commit: ScopedCommit) -> ScopedCommit:
         return self._originals.get(commit.oid, commit)
+
+    def copies_for(self, scope: str) -> dict[str, str]:
+        """Those made here so far, by their originals."""
+        return {self._originals[oid].oid: oid for oid in self.graph if self._scopes[oid] == scope}
 
     def made_for(self, heads: Iterable[str]) -> dict[str, Sequence[str]]:
         """The part of `graph` that the heads reach."""

@@ -1,8 +1,9 @@
 """Tells from two trees which directory went where. Git records no moves."""
 
 from collections import Counter, deque
-from collections.abc import AsyncIterator, Collection
+from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from monotrunk.git import diff
@@ -39,32 +40,44 @@ async def made_by(reader: ObjectReader, commit: Commit, scope: str) -> list[Move
         return []
     before, after = await reader.tree_of(commit.parents[0]), await reader.tree(commit.tree)
     gone = {tree: path for path, tree in (await _vanished(reader, before, after)).items()}
-    found = []
+    found: dict[str, str] = {}
     if gone:
         async for directory, old, new in _changed_directories(reader, before, after):
-            if not len(old) and (source := gone.pop(new.oid, None)):
-                found.append(Move(paths.join(scope, source[1:]), paths.join(scope, directory[1:])))
-    return found
+            if not len(old) and new.oid in gone and not _is_within_any(directory, found):
+                found[directory] = gone.pop(new.oid)
+    return [
+        Move(paths.join(scope, old[1:]), paths.join(scope, new[1:])) for new, old in found.items()
+    ]
 
 
-async def source_of(
-    reader: ObjectReader, workspace: Workspace, commit: ScopedCommit, path: str
-) -> tuple[str, str] | None:
-    """A parent, and its directory that is gone and that most of the files at `path` came from."""
-    moving, inside = await reader.commit(commit.oid), paths.relative(path, commit.scope)
+async def sources_of(
+    reader: ObjectReader, workspace: Workspace, commit: ScopedCommit, targets: Sequence[str]
+) -> list[tuple[str, Move]]:
+    """Which of these new directories, given highest first, the commit moved, and in which parent.
+
+    A source is a directory that is gone, and that most of the target's files came from.
+    """
+    moving = await reader.commit(commit.oid)
     after = await reader.tree(moving.tree)
+    found: dict[str, tuple[str, Move]] = {}
     for parent in moving.parents:
-        before = await reader.tree_of(parent)
-        gone = await _vanished(reader, before, after)
-        tree = await trees.directory_id(reader, after, inside)
-        same = [each for each in gone if gone[each] == tree]
-        # Among equal directories, the one whose path ends most like this one's.
-        source = max(same, key=lambda each: _shared_ending(each, inside), default=None)
-        if gone and not source:
-            source = await _renamed_from(workspace, parent, commit.oid, inside, gone)
-        if source:
-            return parent, paths.join(commit.scope, source[1:])
-    return None
+        gone = await _vanished(reader, await reader.tree_of(parent), after)
+        changes = None
+        for target in targets if gone else ():
+            if _is_within_any(target, found):
+                continue
+            inside = paths.relative(target, commit.scope)
+            tree = await trees.directory_id(reader, after, inside)
+            same = [each for each in gone if gone[each] == tree]
+            source = max(same, key=partial(_shared_ending, inside), default=None)
+            if source is None:
+                changes = changes or await diff.changed_files(
+                    workspace, parent, commit.oid, find_renames=True
+                )
+                source = _renamed_from(changes, inside, gone)
+            if source:
+                found[target] = parent, Move(paths.join(commit.scope, source[1:]), target)
+    return list(found.values())
 
 
 async def changed_files(reader: ObjectReader, old: str, new: str, at: bytes = b"") -> set[bytes]:
@@ -80,13 +93,17 @@ async def changed_files(reader: ObjectReader, old: str, new: str, at: bytes = b"
     return changed
 
 
-async def _renamed_from(
-    workspace: Workspace, old: str, new: str, inside: str, gone: Collection[str]
+def _is_within_any(path: str, directories: Collection[str]) -> bool:
+    return any(each in directories for each in paths.lineage(path))
+
+
+def _renamed_from(
+    changes: Sequence[diff.FileChange], inside: str, gone: Collection[str]
 ) -> str | None:
     """For a move that also changed something, by Git's own pairing of files."""
     prefix, files = inside[1:].encode() + b"/", 0
     votes: Counter[str] = Counter()
-    for change in await diff.changed_files(workspace, old, new, find_renames=True):
+    for change in changes:
         if change.new and change.path.startswith(prefix):
             files += 1
             ending = change.path[len(prefix) - 1 :]
@@ -123,5 +140,6 @@ async def _child(reader: ObjectReader, tree: Tree, name: bytes) -> Tree:
 
 
 def _shared_ending(one: str, other: str) -> int:
+    """Tells equal directories apart."""
     pairs = zip(reversed(one.split("/")), reversed(other.split("/")), strict=False)
     return sum(ours == theirs for ours, theirs in pairs)

@@ -35,7 +35,9 @@ class Brought(NamedTuple):
 
 
 def marked(description: Description, source: ScopedCommit) -> Description:
-    return description.with_trailer(f"Mono-Source: {source.scope}@{source.oid}")
+    trailer = f"Mono-Source: {source.scope}@{source.oid}"
+    is_marked = description.message.endswith(f"{trailer}\n".encode())
+    return description if is_marked else description.with_trailer(trailer)
 
 
 async def committed(database: Database, path: str) -> str | None:
