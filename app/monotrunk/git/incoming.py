@@ -10,6 +10,7 @@ from typing import IO
 from monotrunk.errors import Unavailable
 from monotrunk.git.checksums import CHECKSUM_BYTES, verified_chunks
 from monotrunk.git.disk import sync_files
+from monotrunk.git.object_limits import check_sizes
 from monotrunk.git.objects import GitObject
 from monotrunk.git.pack_log import RepositoryRemoved, StoredPack, new_object_key
 from monotrunk.git.pack_reader import PackDirectory
@@ -37,10 +38,15 @@ class Incoming(ObjectReader):
         self._packs: PackDirectory | None = None
 
     async def receive(self, pack: IO[bytes]) -> None:
-        """Takes in a client's pack. Raises `GitFailed` unless it is sound and connected."""
+        """Takes in a client's pack.
+
+        Raises `GitFailed` unless it is sound and connected, and `ObjectTooLarge`.
+        """
         indexed = self._received = await self.workspace.index_pack(pack, strict=True)
         is_small = indexed.stat().st_size <= _ROW_PACK_BYTES
         objects = await self.workspace.own_objects(_ROW_CONTENT_BYTES) if is_small else None
+        if objects is None:  # Otherwise all of them together are within every limit.
+            await check_sizes(self._repository, self.workspace)
         # A client's wide tree has no known base, and whole ones would fill the database.
         if objects is None or any(map(is_wide_tree, objects)):
             self._keep_as_pack(indexed)

@@ -10,6 +10,7 @@ from typing import IO
 from monotrunk.auth.caller import Caller
 from monotrunk.git.incoming import Incoming
 from monotrunk.git.names import is_ref_name, unstorable_ref_fault
+from monotrunk.git.object_limits import ObjectTooLarge
 from monotrunk.git.objects import COMMIT
 from monotrunk.git.process import GitFailed
 from monotrunk.git.protocol import Command, PushRequest
@@ -74,6 +75,9 @@ class Push:
         os.lseek(self.body.fileno(), self.pack_offset, os.SEEK_SET)
         try:
             await incoming.receive(self.body)
+        except ObjectTooLarge as excess:
+            self.refuse_all(str(excess))
+            return {}
         except GitFailed as failure:
             self.is_unpacked = False
             complaints = _GIT_COMPLAINT.findall(failure.stderr)[:2]
