@@ -30,6 +30,7 @@ $defs:
       - conflict
       - missing_raw
       - payload_too_large
+      - range_not_satisfiable
       - too_many_requests
       - internal_error
       - unavailable

@@ -12,6 +12,7 @@ ErrorCode: TypeAlias = Literal[
     "conflict",
     "missing_raw",
     "payload_too_large",
+    "range_not_satisfiable",
     "too_many_requests",
     "internal_error",
     "unavailable",

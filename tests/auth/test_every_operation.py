@@ -13,6 +13,7 @@ import pytest
 from monotrunk.web.bundle import operations, resolve
 from tests.monorepo.confined import CLOSED, OUTSIDE, SCOPE, SECRET, WORD, build_world
 from tests.support import Git
+from tests.support.archives import unpacked
 from tests.support.tokens import issue
 
 READS_BY_POST = {"listChangeLists", "getChangeListDiffs"}
@@ -57,6 +58,7 @@ def target(request, make_server, lab):
     outside = {
         **dict.fromkeys(["path", "path_context", "from_path", "to_path"], OUTSIDE),
         "file": file,
+        "q": "line 7",
         "name": f"{WORD}-tag",
         "link": world.link,
         "id": other.get("/tokens").json()["items"][0]["id"],
@@ -69,6 +71,8 @@ def target(request, make_server, lab):
         outside | {"path": file},
         outside | revisions | {"path": SCOPE, "path_context": SCOPE, "oid": ids["blob"]},
         outside | dict.fromkeys(revisions, ids["root"]) | {"path": "/"},
+        outside | {"path": "/"},
+        outside | {"path": "/third-party/lib"},
         {"path": OUTSIDE, "id": outside["id"]},
     ]
     admin = server.client(issue(server, owner="admin", admin=True))
@@ -96,7 +100,8 @@ def send(client, document, route, aim):
     if "application/json" in content:
         options["json"] = aimed(content["application/json"]["example"], aim)
     response = client.request(method, template, params=query, **options)
-    text = response.text
+    is_archive = response.headers.get("content-type") in ("application/gzip", "application/zip")
+    text = str(unpacked(response.content)) if is_archive else response.text
     if response.is_error:
         echoes = sorted((each for each in aim.values() if isinstance(each, str)), key=len)
         text = re.sub("|".join(map(re.escape, reversed(echoes))), "", text)

@@ -46,6 +46,9 @@ REFUSALS = {
     # The name is too long in bytes, or cannot stand beside a tag that exists.
     "createTag": [EXTENT, LAYOUT, TAKEN, "Tag name is too long", "conflicts with"],
     **dict.fromkeys(["getTree", "getBlob", "getRawBlob", "getRawTree"], (EXTENT,)),
+    **dict.fromkeys(["getRawFile", "getArchive"], (EXTENT,)),
+    # Only Git can tell a regular expression from other text.
+    "searchCode": [EXTENT, "not a usable regular expression", "must not contain a '..' segment"],
     "getTag": [EXTENT],
     "deleteTag": [EXTENT],
     "listTags": [EXTENT],
@@ -136,6 +139,9 @@ def filter_failure(context, failure, case, response):
     operation = case.operation.definition.raw["operationId"]
     if isinstance(failure, RejectedPositiveData) and response.status_code == 400:
         return not any(re.search(text, response.text) for text in REFUSALS.get(operation, ()))
+    if isinstance(failure, RejectedPositiveData) and operation == "getRawFile":
+        # What HTTP demands for a valid If-None-Match, and for a valid Range past the end.
+        return response.status_code not in (304, 416)
     if isinstance(failure, UseAfterFree) and operation in ("getTag", "deleteTag"):
         # The check ignores the query, but the same name under another `path` is another tag.
         return tag_named_by(response) in deleted_tags

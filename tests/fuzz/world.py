@@ -56,9 +56,14 @@ def populate(server, tokens):
         "names": ["README.md", "src", "lib", "main.py", "doc", ".gitkeep", "new", "v1.0.0"],
         "revisions": ["", "main", "HEAD", commit],
         "repositories": REPOSITORIES,
+        "phrases": ["print", "App", "a", "Placeholder", r"p\w+"],
+        "globs": ["*.py", "src/**", "/README.md"],
     }
     operations = {
         "getBlob": {"query.path": "files"},
+        "getRawFile": {"query.path": "files", "query.rev": "revisions"},
+        "getArchive": {"query.rev": "revisions"},
+        "searchCode": {"query.q": "phrases", "query.glob": "globs", "query.rev": "revisions"},
         "saveFile": {"body.path": "files"},
         "removeImportRepo": {"body.path": "repositories"},
     }

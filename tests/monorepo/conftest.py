@@ -4,6 +4,7 @@ import pytest
 
 from tests.monorepo.api import Api
 from tests.monorepo.repositories import local, publish, unique
+from tests.monorepo.sample_files import publish_samples
 from tests.support import PUSH_TOKEN, Git
 
 # Each token's secret is its name followed by "-secret".
@@ -91,3 +92,9 @@ def unchanged(trunk):
     before = trunk.tip()
     yield
     assert trunk.tip() == before
+
+
+@pytest.fixture(scope="session", params=["/project", "/third-party"])
+def samples(request, trunk, lab):
+    """`publish_samples` in a directory, and in an ImportRepo. No test may change them."""
+    return publish_samples(Git(lab.new_directory()), trunk, request.param)

@@ -13,8 +13,10 @@ class _Rules(NamedTuple):
 _LONG = 12 * 3600
 
 _COMMANDS = {
+    "archive": _Rules(3600),
     "cat-file": _Rules(_LONG),
     "diff-tree": _Rules(),
+    "grep": _Rules(knows_end_of_options=False),
     "index-pack": _Rules(_LONG, knows_end_of_options=False),
     "merge-base": _Rules(),
     "merge-tree": _Rules(),

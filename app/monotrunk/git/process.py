@@ -16,7 +16,7 @@ from typing import IO
 from monotrunk.errors import Unavailable, UserError
 from monotrunk.git.invocation import Invocation
 
-_STDERR_BYTES = 2048
+_STDERR_BYTES = 4096
 _READ_BYTES = 256 * 1024
 _DIED = 128
 _SLOT_SECONDS = 30
@@ -85,11 +85,20 @@ class Child:
                 raise OutputTooLarge
         return b"".join(chunks)
 
+    def complaint(self) -> str:
+        """The start of its standard error, once the output has been read."""
+        self._stderr.seek(0)
+        return self._stderr.read(_STDERR_BYTES).decode(errors="replace")
+
+    async def stop(self) -> None:
+        """Ends it early, and still makes sure of the files that its output so far came from."""
+        _kill(self._process)
+        await self.finish(accept=(0, 1, _DIED, -signal.SIGKILL))
+
     async def finish(self, accept: Sequence[int] = (0,)) -> int:
         """The exit status, once the output has been read."""
         status = await _exit_status(self._process)
-        self._stderr.seek(0)
-        stderr = self._stderr.read(_STDERR_BYTES).decode(errors="replace")
+        stderr = self.complaint()
         # Git goes on after some errors in reading, as if the object were not there.
         await self._confirm(
             Doubt.FAILURE if status not in accept or "error" in stderr else Doubt.NONE

@@ -88,6 +88,11 @@ class Tree:
         records = set(self._index.records).symmetric_difference(other._index.records)
         return {record[record.index(b" ") + 1 : -21] for record in records}
 
+    def starting_at(self, key: bytes) -> "Tree":
+        """Without the entries that sort before a file's name, or a directory's with its slash."""
+        records = self._index.records[bisect_left(self._index.keys, key) :]
+        return Tree(GitObject.of(TREE, b"".join(records)))
+
     def with_entry(self, name: bytes, entry: Entry | None) -> "Tree":
         """A copy in which `name` is `entry`, or is absent."""
         keys, records = (each.copy() for each in self._index)

@@ -92,6 +92,11 @@ class Workspace:
         self._write("packed-refs", lines)
         self._write("HEAD", f"ref: {head}\n")
 
+    def set_attributes(self, text: str) -> None:
+        """They go before those of any `.gitattributes`."""
+        (self.path / "info").mkdir(exist_ok=True)
+        self._write("info/attributes", text)
+
     def spawn(
         self,
         invocation: Invocation,

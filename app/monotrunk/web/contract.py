@@ -33,8 +33,7 @@ class Operation:
         for parameter in self._query_parameters:
             name, schema = parameter["name"], resolve(self._document, parameter["schema"])
             if name in query:
-                is_number = schema.get("type") == "integer" and _INTEGER.fullmatch(query[name])
-                values[name] = int(query[name]) if is_number else query[name]
+                values[name] = _typed(query[name], schema.get("type"))
             elif "default" in schema:
                 values[name] = schema["default"]
         _check(self._query_validator, values)
@@ -87,6 +86,13 @@ def load_contract(traits: frozenset[str]) -> Contract:
         tuple(Operation(document, *each) for each in operations(document)),
         frozenset(definition["operationId"] for _, _, definition in operations(bundle())),
     )
+
+
+def _typed(text: str, kind: object) -> object:
+    """Text that is not of this kind stays text, for the validator to refuse."""
+    if kind == "boolean":
+        return {"true": True, "false": False}.get(text, text)
+    return int(text) if kind == "integer" and _INTEGER.fullmatch(text) else text
 
 
 def _check(validator: jsonschema_rs.Draft202012Validator, value: object) -> None:

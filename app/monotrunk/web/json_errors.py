@@ -15,6 +15,7 @@ _CODES: dict[int, ErrorCode] = {
     408: "request_timeout",
     409: "conflict",
     413: "payload_too_large",
+    416: "range_not_satisfiable",
     429: "too_many_requests",
     500: "internal_error",
     503: "unavailable",

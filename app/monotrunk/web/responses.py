@@ -56,8 +56,9 @@ class Stream(StreamingResponse):
         chunks: AsyncIterable[bytes],
         media_type: str = "application/octet-stream",
         headers: Mapping[str, str] | None = None,
+        status: int = 200,
     ) -> None:
-        super().__init__(chunks, 200, headers, media_type)
+        super().__init__(chunks, status, headers, media_type)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["method"] == "HEAD":

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from tools.benchmark.bench import Bench
 from tools.benchmark.results import Result
-from tools.benchmark.rows import access, api, capture, git, interference, scale
+from tools.benchmark.rows import access, api, capture, code_search, git, interference, scale
 
 Row = Callable[[Bench], Iterator[Result]]
 
@@ -17,6 +17,7 @@ ROWS: dict[str, Row] = {
     "history": git.history,
     "first-clone": git.first_clone,
     "push": git.push,
+    "code-search": code_search.code_search,
     "issued-token": access.issued_token,
     "confined-clone": access.confined_clone,
     "events": capture.events,

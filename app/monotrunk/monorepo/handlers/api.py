@@ -7,7 +7,7 @@ from starlette.responses import Response
 from monotrunk.git.pack_log import RepositoryRemoved
 from monotrunk.git.protocol import ProtocolError
 from monotrunk.monorepo.errors import bad_request, not_found
-from monotrunk.monorepo.handlers import edits, imports, reads, review, smart_http, tags
+from monotrunk.monorepo.handlers import edits, files, imports, reads, review, smart_http, tags
 from monotrunk.monorepo.handlers.envelope import render_error, success
 from monotrunk.monorepo.service import Monorepo
 from monotrunk.web.json_errors import json_error
@@ -48,10 +48,15 @@ _RAW_OPERATIONS: dict[str, MonorepoHandler] = {
 
 # The newer routes: plain JSON, refused with an `ErrorAnswer`. Each returns the generated type of
 # its 200 answer.
-PLAIN_OPERATIONS: dict[str, JsonHandler] = {}
+PLAIN_OPERATIONS: dict[str, JsonHandler] = {
+    "searchCode": files.search_code,
+}
 
 # The same, for those that make their own response.
-_PLAIN_RAW_OPERATIONS: dict[str, MonorepoHandler] = {}
+_PLAIN_RAW_OPERATIONS: dict[str, MonorepoHandler] = {
+    "getRawFile": files.get_raw_file,
+    "getArchive": files.get_archive,
+}
 
 _GIT_ROUTES: list[tuple[str, str, str, MonorepoHandler]] = [
     ("gitInfoRefs", "GET", "{path:path}/info/refs", smart_http.advertise),

@@ -1,0 +1,63 @@
+"""The routes that download a file or a directory, and that search code."""
+
+from starlette.responses import Response
+
+from monotrunk.auth.handlers.identity import caller_of
+from monotrunk.git.grep import Pattern
+from monotrunk.monorepo import paths
+from monotrunk.monorepo.history import code_search
+from monotrunk.monorepo.history.archives import open_archive
+from monotrunk.monorepo.history.files import find_file
+from monotrunk.monorepo.history.revisions import locate
+from monotrunk.monorepo.history.selection import select
+from monotrunk.monorepo.service import Monorepo
+from monotrunk.web import downloads
+from monotrunk.web.errors import ApiError
+from monotrunk.web.json_errors import json_error
+from monotrunk.web.request import ApiRequest
+from monotrunk.web.responses import Stream
+from monotrunk_models.files import ArchiveFormat, CodeMatchPage
+
+_MEDIA_TYPES: dict[ArchiveFormat, str] = {"tar.gz": "application/gzip", "zip": "application/zip"}
+
+
+async def get_raw_file(monorepo: Monorepo, request: ApiRequest) -> Response:
+    caller = monorepo.access.reader(caller_of(request))
+    query = request.operation.parse_query(request.query)
+    file = await find_file(monorepo, caller, query["path"], query.get("rev", ""))
+    etag = f'"{file.oid}"'
+    headers = downloads.attachment_headers(paths.split(file.path)[1])
+    headers |= {"etag": etag, "accept-ranges": "bytes"}
+    if downloads.is_unchanged(request.headers, etag):
+        return Response(None, 304, headers)
+    size, chunks = await request.resources.enter_async_context(file.open())
+    part = downloads.wanted_range(request.headers, etag, size)
+    if part is None:
+        return Stream(chunks, headers=headers | {"content-length": str(size)})
+    if not part:
+        refusal = json_error(ApiError(416, f"the range lies outside the file's {size} bytes"))
+        refusal.headers["content-range"] = f"bytes */{size}"
+        return refusal
+    headers["content-length"] = str(len(part))
+    headers["content-range"] = f"bytes {part[0]}-{part[-1]}/{size}"
+    return Stream(downloads.part_of(chunks, part), headers=headers, status=206)
+
+
+async def get_archive(monorepo: Monorepo, request: ApiRequest) -> Response:
+    caller = monorepo.access.reader(caller_of(request))
+    query = request.operation.parse_query(request.query)
+    located = await locate(monorepo, caller, query["path"], query.get("rev", ""))
+    archive = open_archive(await select(located), query["format"])
+    chunks = await request.resources.enter_async_context(archive)
+    name = f"{paths.split(located.path)[1] or 'monorepo'}.{query['format']}"
+    return Stream(chunks, _MEDIA_TYPES[query["format"]], downloads.attachment_headers(name))
+
+
+async def search_code(monorepo: Monorepo, request: ApiRequest) -> CodeMatchPage:
+    caller = monorepo.access.reader(caller_of(request))
+    query = request.operation.parse_query(request.query)
+    pattern = Pattern(query["q"], query["regex"], query["ignore_case"], query.get("glob", ""))
+    cursor = code_search.SearchCursor.parse(query["cursor"]) if "cursor" in query else None
+    return await code_search.search_code(
+        monorepo, caller, query["path"], query.get("rev", ""), pattern, query["limit"], cursor
+    )

@@ -1,0 +1,34 @@
+"""One file at a revision."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import NamedTuple
+
+from monotrunk.auth.caller import Caller
+from monotrunk.git.blobs import Blob, open_blob
+from monotrunk.git.repository import MissingObject, Repository
+from monotrunk.monorepo.errors import not_found, quoted
+from monotrunk.monorepo.history.revisions import locate
+from monotrunk.monorepo.service import Monorepo
+
+
+class FoundFile(NamedTuple):
+    path: str
+    oid: str
+    repository: Repository
+
+    @asynccontextmanager
+    async def open(self) -> AsyncIterator[Blob]:
+        async with open_blob(self.repository, self.oid) as blob:
+            if blob is None:
+                raise MissingObject(self.oid)
+            yield blob
+
+
+async def find_file(monorepo: Monorepo, caller: Caller, path: str, rev: str = "") -> FoundFile:
+    """A symbolic link is a file that holds its target. Raises 404 for anything else."""
+    located = await locate(monorepo, caller, path, rev)
+    entry = await located.entry()
+    if entry.is_directory or entry.is_submodule:
+        raise not_found(f"not a file: {quoted(located.path)}")
+    return FoundFile(located.path, entry.oid, located.repository)
