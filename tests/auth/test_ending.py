@@ -115,3 +115,18 @@ def test_a_restored_backup_keeps_live_and_revoked_tokens_apart(nodes, admin, mak
     restored.start()
     assert [statuses([restored], each["token"]) for each in (live, dead)] == [{200}, {401}]
     assert issue_token(restored)["id"] > dead["id"]
+
+
+@pytest.mark.parametrize("form", ["open", "review"])
+def test_a_dead_token_is_refused_where_none_is_needed(make_server, form):
+    server = make_server(form=form)
+    token = issue_token(server)
+    server.client(token["token"]).delete(f"/api/v1/tokens/{token['id']}").raise_for_status()
+    for path in ("/api/v1/tree", "/project/info/refs?service=git-upload-pack"):
+        for secret in (token["token"], new_secret(), "mt_cut-short"):
+            response = server.client(secret).get(path)
+            assert (response.status_code, "revoked or expired" in response.text) == (401, True)
+        assert server.client("another-secret").get(path).status_code == 200
+    entry = {"path": "/project", "name": "d", "is_directory": True}
+    assert server.client(token["token"]).post("/api/v1/create-entry", json=entry).status_code == 401
+    assert server.client(token["token"]).get("/api/v1/status").status_code == 200

@@ -5,8 +5,9 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from monotrunk.auth.caller import ANONYMOUS, Caller
+from monotrunk.auth.errors import DeadToken
 from monotrunk.auth.token_cache import TokenCache
-from monotrunk.auth.token_secrets import digest, looks_issued
+from monotrunk.auth.token_secrets import PREFIX, digest, looks_issued
 from monotrunk.config import Config, IngestToken, PushToken
 from monotrunk.storage.chores import in_background
 from monotrunk.storage.database import Database
@@ -22,12 +23,18 @@ class Keyring:
         self._configured = [(digest(secret.encode()), each) for secret, each in callers.items()]
 
     async def identify(self, secret: bytes, *, is_bearer: bool) -> Caller:
-        """Anonymous for an unknown secret, and for an ingest token that is sent as a password."""
+        """Anonymous for an unknown secret, and for an ingest token that is sent as a password.
+
+        Raises `DeadToken` for one that starts as issued ones do, and is not live.
+        """
         offered = digest(secret)
         found = [each for known, each in self._configured if hmac.compare_digest(known, offered)]
         if found:
             return found[0] if is_bearer or found[0].uses_code else ANONYMOUS
-        return await self._issued.find(offered) if looks_issued(secret) else ANONYMOUS
+        caller = await self._issued.find(offered) if looks_issued(secret) else ANONYMOUS
+        if not caller.has_token and secret.startswith(PREFIX):
+            raise DeadToken
+        return caller
 
     def forget_issued(self) -> None:
         """After a revocation, so that this process need not wait to hear of it."""

@@ -4,7 +4,8 @@ import hashlib
 import re
 import secrets
 
-_SHAPE = re.compile(rb"mt_[0-9a-f]{48}")
+PREFIX = b"mt_"
+_SHAPE = re.compile(PREFIX + rb"[0-9a-f]{48}")
 
 
 def new_secret() -> str:

@@ -1,19 +1,22 @@
 """The caller of an HTTP request: found by the router, asked for by the handler."""
 
 import base64
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from monotrunk.auth.caller import ANONYMOUS, Caller
+from monotrunk.auth.errors import DeadToken
 from monotrunk.auth.keyring import Keyring
 from monotrunk.errors import Unavailable
 from monotrunk.web.request import ApiRequest, Principal
 
 
 @dataclass(frozen=True)
-class _Unchecked:
-    """A token that met an outage. Only a route that asks who is calling fails for it."""
+class _Unusable:
+    """A token that is dead, or met an outage. Only a route that asks who is calling fails."""
 
-    cause: str
+    failure: Callable[[], Exception]
     name = ANONYMOUS.name
     has_token = False
 
@@ -26,15 +29,17 @@ async def identify(keyring: Keyring, request: ApiRequest) -> Principal:
     secret = value.strip() if is_bearer else _password(scheme, value.strip())
     try:
         return await keyring.identify(secret, is_bearer=is_bearer) if secret else ANONYMOUS
+    except DeadToken:
+        return _Unusable(DeadToken)
     except Unavailable as outage:
-        return _Unchecked(str(outage))
+        return _Unusable(partial(Unavailable, str(outage)))
 
 
 def caller_of(request: ApiRequest) -> Caller:
-    """Anonymous if the request carries no known token."""
+    """Anonymous if the request carries no token, or an unknown one that does not look issued."""
     request.was_asked_who = True
-    if isinstance(request.principal, _Unchecked):
-        raise Unavailable(request.principal.cause)
+    if isinstance(request.principal, _Unusable):
+        raise request.principal.failure()
     assert isinstance(request.principal, Caller)
     return request.principal
 
