@@ -15,8 +15,9 @@ paths:
         - name: path
           in: query
           description: |
-            Only entries at or below this directory, and writes that moved the tip of such a
-            directory. Token changes have no path, so any path but `/` leaves them out.
+            Only entries at or below this directory, and writes above it that changed it. A page
+            may then be short and still have a cursor. Token changes have no path, so any path but
+            `/` leaves them out.
           schema: {type: string, maxLength: 2048, pattern: '^/[^\x00]*$'}
           example: /project
         - name: since

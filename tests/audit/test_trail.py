@@ -3,6 +3,7 @@
 import pytest
 
 from tests.capture.support import PREFIX, Session, event, ok, session_url
+from tests.monorepo.api import Api
 from tests.support import PUSH_TOKEN, Git
 from tests.support.tokens import admin_token, issue, issue_token
 
@@ -89,3 +90,31 @@ def test_a_malformed_filter_is_named(server, name, value):
     response = server.client(admin_token(server)).get("/api/v1/audit", params={name: value})
     assert response.status_code == 400
     assert response.json()["error"]["message"].startswith(name)
+
+
+def test_a_write_is_found_by_a_directory_that_has_no_tip(make_server):
+    server = make_server(form="open")
+    ann, admin = Api(server, issue(server, owner="ann")), server.client(admin_token(server))
+    repository = Git(server.directory / "git").init("app")
+    pushed = repository.commit({"src/a": "a", "doc/a": "a"})
+    repository("push", server.git_url("/project/app"), "main")
+    edits = [("src", "b"), ("doc", "b"), ("doc", "c"), ("src", "c"), ("doc", "d")]
+    made = [ok(ann.create(f"/project/app/{at}", name))["data"]["commit_id"] for at, name in edits]
+
+    def pages(path, limit):
+        query = {"path": path, "limit": limit}
+        while query.get("cursor", "") is not None:
+            page = ok(admin.get("/api/v1/audit", params=query))
+            query["cursor"] = page["next_cursor"]
+            yield [(each["owner"], each["new_id"]) for each in page["items"]]
+
+    expected = [("ann", made[3]), ("ann", made[0]), ("anonymous", pushed)]
+    assert list(pages("/project/app/src", 50)) == [expected]
+    assert list(pages("/project/app/src/", 1)) == [[each] for each in expected]
+    assert list(pages("/project/app/none", 1)) == [[]]
+    server.sql("""
+        INSERT INTO monorepo_landing (kind, actor, repo_id, path, ref, old_oid, new_oid, followers)
+        SELECT kind, actor, repo_id, path, ref, old_oid, new_oid, followers
+        FROM (SELECT * FROM monorepo_landing ORDER BY id DESC LIMIT 1) l, generate_series(1, 2500)
+    """)
+    assert list(pages("/project/app/src", 50)) == [[], expected]

@@ -7,14 +7,19 @@ from typing import NamedTuple, Self
 from monotrunk.auth.caller import Caller
 from monotrunk.auth.tokens import require_admin
 from monotrunk.capture.paths import as_prefix
-from monotrunk.config import Config
-from monotrunk.storage.database import Database, Row
+from monotrunk.git.repository import Repository
+from monotrunk.monorepo import paths
+from monotrunk.monorepo.service import Monorepo
+from monotrunk.monorepo.trunk import trees
+from monotrunk.storage.database import Row
 from monotrunk.web.scalars import MAX_INT, format_time
 from monotrunk_models.audit import AuditEntry, AuditKind, AuditPage
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _NEVER = datetime(9999, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
+# Writes above the wanted path that left it alone. After so many, a page is cut short.
+_MAX_PASSED_OVER = 2000
 
 
 @dataclass(frozen=True)
@@ -50,8 +55,7 @@ class Place(NamedTuple):
 
 
 async def list_entries(
-    config: Config,
-    database: Database,
+    monorepo: Monorepo,
     caller: Caller,
     wanted: AuditFilter,
     limit: int,
@@ -59,7 +63,40 @@ async def list_entries(
 ) -> AuditPage:
     require_admin(caller)
     end = Place(wanted.until or _NEVER, 0, 0)
-    start = min(after or end, end)
+    start, count = min(after or end, end), limit + 1
+    items: list[AuditEntry] = []
+    passed_over = 0
+    while True:
+        found = await _candidates(monorepo, wanted, start, count)
+        for place, kind, row in found:
+            if row.get("is_above") and not await _changed(monorepo.repository, row, wanted.path):
+                passed_over += 1
+            elif len(items) == limit:
+                return {"items": items, "next_cursor": start.cursor}
+            else:
+                items.append(_entry(kind, row))
+            start = place
+        if len(found) < count:
+            return {"items": items, "next_cursor": None}
+        if passed_over >= _MAX_PASSED_OVER:
+            return {"items": items, "next_cursor": start.cursor}
+        count = max(count, _MAX_PASSED_OVER // 4)
+
+
+async def _changed(repository: Repository, landing: Row, path: str) -> bool:
+    """Whether a write to a directory above the path changed what is there."""
+    inside = paths.relative(paths.from_root(as_prefix(path)), landing["path"])
+    old, new = [
+        commit and await trees.find(repository, await repository.tree_of(commit), inside)
+        for commit in (landing["old_oid"], landing["new_oid"])
+    ]
+    return bool(old != new)
+
+
+async def _candidates(
+    monorepo: Monorepo, wanted: AuditFilter, start: Place, count: int
+) -> list[tuple[Place, AuditKind, Row]]:
+    config = monorepo.config
     prefix = as_prefix(wanted.path)
     path = None if prefix == "/" else prefix
     tenant = (config.agent_capture.deployment_id, config.agent_capture.tenant_id)
@@ -72,18 +109,14 @@ async def list_entries(
     if path is None:
         sources.append(("token", "audit/token_change_list", ()))
 
-    found: dict[Place, AuditEntry] = {}
-    async with database.transaction() as transaction:
+    found = []
+    async with monorepo.database.transaction() as transaction:
         await transaction.execute("storage/planner_use_values")
         for source, (kind, query, more) in enumerate(sources):
-            shared = (start.time, start.id_bound(source), wanted.since, wanted.owner, limit + 1)
+            shared = (start.time, start.id_bound(source), wanted.since, wanted.owner, count)
             for row in await transaction.fetch(query, *shared, *more):
-                found[Place(row["created_at"], source, row["id"])] = _entry(kind, row)
-    places = sorted(found, reverse=True)
-    return {
-        "items": [found[each] for each in places[:limit]],
-        "next_cursor": places[limit - 1].cursor if len(places) > limit else None,
-    }
+                found.append((Place(row["created_at"], source, row["id"]), kind, row))
+    return sorted(found, key=lambda each: each[0], reverse=True)[:count]
 
 
 def _entry(kind: AuditKind, row: Row) -> AuditEntry:

@@ -30,8 +30,8 @@ class Access:
 
     def writer(self, caller: Caller) -> Caller:
         """For a write that nothing stands in the way of."""
-        if self._is_open:
-            return ANONYMOUS
+        if self._is_open:  # An issued token adds no right here, but names its owner.
+            return ANONYMOUS if caller.token_id is None else Caller(caller.name)
         if not caller.uses_code:
             raise unauthenticated()
         return self._admitted(caller, is_scoped=True)

@@ -44,7 +44,6 @@ async def open_app(config: Config) -> AsyncIterator[Router]:
 
         keyring = await stack.enter_async_context(open_keyring(config, resources.database))
         apis.append(auth_api.build_api(config, resources.database, keyring))
-        apis.append(audit_api.build_api(config, resources.database))
 
         monorepo = await stack.enter_async_context(
             open_monorepo(config, resources.database, resources.objects)
@@ -52,6 +51,7 @@ async def open_app(config: Config) -> AsyncIterator[Router]:
         await prepare(monorepo)
         await stack.enter_async_context(in_background("monorepo", monorepo.run_background))
         apis += monorepo_api.build_apis(monorepo)
+        apis.append(audit_api.build_api(monorepo))
 
         if config.agent_capture.enabled:
             capture = await stack.enter_async_context(

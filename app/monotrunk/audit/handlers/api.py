@@ -7,8 +7,7 @@ from starlette.responses import Response
 from monotrunk.audit.trail import AuditFilter, Place, list_entries
 from monotrunk.auth.handlers.identity import caller_of
 from monotrunk.auth.tokens import require_admin
-from monotrunk.config import Config
-from monotrunk.storage.database import Database
+from monotrunk.monorepo.service import Monorepo
 from monotrunk.web.json_errors import json_error
 from monotrunk.web.request import ApiRequest
 from monotrunk.web.responses import json_response
@@ -16,11 +15,11 @@ from monotrunk.web.router import Api
 from monotrunk.web.scalars import parse_time
 
 
-def build_api(config: Config, database: Database) -> Api:
-    return Api({"listAudit": partial(_list, config, database)}, json_error)
+def build_api(monorepo: Monorepo) -> Api:
+    return Api({"listAudit": partial(_list, monorepo)}, json_error)
 
 
-async def _list(config: Config, database: Database, request: ApiRequest) -> Response:
+async def _list(monorepo: Monorepo, request: ApiRequest) -> Response:
     caller = require_admin(caller_of(request))
     query = request.operation.parse_query(request.query)
     wanted = AuditFilter(
@@ -30,5 +29,5 @@ async def _list(config: Config, database: Database, request: ApiRequest) -> Resp
         parse_time("until", query.get("until")),
     )
     after = Place.parse(query["cursor"]) if "cursor" in query else None
-    page = await list_entries(config, database, caller, wanted, query["limit"], after)
+    page = await list_entries(monorepo, caller, wanted, query["limit"], after)
     return json_response(page)
