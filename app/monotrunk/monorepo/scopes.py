@@ -4,7 +4,7 @@ Git runs for such a reader over a subset of the objects, so knowing an id gives 
 """
 
 from collections import defaultdict
-from contextlib import AbstractAsyncContextManager
+from contextlib import AbstractAsyncContextManager, suppress
 
 from cachetools import LRUCache
 
@@ -21,6 +21,10 @@ from monotrunk.monorepo.trunk import tips, trees
 
 # By heads and tags' targets. Ids settle it for good, and one fetch asks several times.
 _foreign_targets: LRUCache[tuple[frozenset[str], frozenset[str]], set[str]] = LRUCache(64)
+# By a tree, where it lies, and the scopes. The cut-down tree comes with those made below it.
+_pruned: LRUCache[tuple[str, str, tuple[str, ...]], tuple[Tree, dict[str, Tree]]] = LRUCache(
+    8 * 1024 * 1024, lambda each: sum(1024 + 4 * len(tree.stored.data) for tree in each[1].values())
+)
 
 
 def sees_everything_in(caller: Caller, repository: Repository) -> bool:
@@ -31,9 +35,9 @@ def sees_everything_in(caller: Caller, repository: Repository) -> bool:
 class _Pruned(ObjectReader):
     """A repository's objects, and the cut-down trees of the directories above some scopes."""
 
-    def __init__(self, repository: Repository) -> None:
+    def __init__(self, repository: Repository, made: dict[str, Tree]) -> None:
         self._repository = repository
-        self._made: dict[str, Tree] = {}
+        self._made = made
 
     async def read(self, oid: str) -> Parsed:
         made = self._made.get(oid)
@@ -60,9 +64,14 @@ async def visible_tree(
     """The tree of the directory `at` as if nothing else existed, and where to read on from it."""
     if caller.may_read(at):
         return repository, root
-    reader = _Pruned(repository)
-    inside = [paths.relative(each, at) for each in caller.read if paths.is_below(each, at)]
-    return reader, await reader.prune(root, [paths.names_of(each) for each in inside])
+    key = root.oid, at, caller.read
+    if (known := _pruned.get(key)) is None:
+        inside = [paths.relative(each, at) for each in caller.read if paths.is_below(each, at)]
+        made: dict[str, Tree] = {}
+        known = await _Pruned(repository, made).prune(root, [*map(paths.names_of, inside)]), made
+        with suppress(ValueError):  # Larger than the whole budget.
+            _pruned[key] = known
+    return _Pruned(repository, known[1]), known[0]
 
 
 async def visible_refs(caller: Caller, repository: Repository, snapshot: Snapshot) -> Snapshot:
