@@ -7,7 +7,7 @@ import zlib
 import pytest
 from dulwich.protocol import pkt_line
 
-from tests.monorepo.api import UNKNOWN_ID, ok, refusal
+from tests.monorepo.api import UNKNOWN_ID, at_once, ok, refusal
 from tests.monorepo.confined import CLOSED, OUTSIDE, SCOPE, SECRET, WORD, build_world
 from tests.monorepo.repositories import (
     blob_id,
@@ -243,3 +243,68 @@ def test_change_lists_outside_do_not_exist(reviewed, git):
 def test_scopes_confine_nobody_where_anyone_may_read(trunk):
     narrow = trunk.using(issue(trunk.server, owner="narrow", read=["/doc"]))
     assert narrow.text("/project/fixed/a.txt") == "a\n"
+
+
+def test_a_clash_does_not_name_a_hidden_tag(world, git):
+    place = f"/doc/{unique()}"
+    agent = world.staff.using(issue(world.staff.server, write=[place]))
+    publish(git, agent, place, {"f": "f\n"})
+    ok(world.staff.tag(place, f"release/{WORD}", target=world.ids["root"]))
+    assert WORD in refusal(world.staff.tag(place, "release"))[1]
+    assert refusal(agent.tag(place, "release")) == (400, "Tag 'release' conflicts with another tag")
+
+
+def test_a_file_saved_from_a_deleted_directory_brings_none_of_its_neighbours(world, git):
+    place, secrets = f"/doc/{unique()}", {f"old/{WORD}{n}": SECRET * n for n in (1, 2)}
+    repository = publish(git, world.staff, place, {"old/licence": "free\n", **secrets})
+    repository("rm", "-r", "old")
+    repository.commit({"new/licence": "free\n"}, "Keep the licence")
+    repository("push")
+    reader = world.staff.using(issue(world.staff.server, read=[f"{place}/new"]))
+    copy = clone(git, reader, f"{place}/new")
+    assert copy("show", "HEAD:licence") == "free"
+    assert WORD.encode() not in everything_in(copy)
+
+
+def test_a_submodule_entry_gives_no_way_to_the_object_that_it_names(world, git):
+    place = f"/doc/{unique()}"
+    agent = world.staff.using(issue(world.staff.server, write=[place]))
+    repository = publish(git, agent, place, {"f": "f\n"})
+    for name in ("commit", "tree"):
+        repository("update-index", "--add", "--cacheinfo", f"160000,{world.ids[name]},{name}")
+    repository("commit", "-m", "Link")
+    repository("push")
+    assert WORD not in agent.get("/tree", path=f"{place}/tree").text
+    repository("rm", "--cached", "commit", "tree")
+    repository.commit({"commit/f": "f\n", "tree/f": "f\n"})
+    repository("push")
+    for path in (place, f"{place}/commit", f"{place}/tree"):
+        assert WORD.encode() not in everything_in(clone(git, agent, path))
+
+
+def test_readers_of_one_root_each_see_their_own_scopes_as_they_now_are(world, git):
+    place = f"/doc/{unique()}"
+    publish(git, world.staff, place, {"a/f": "f\n", "b/f": "f\n"})
+    a, b = (world.staff.using(issue(world.staff.server, read=[f"{place}/{n}"])) for n in "ab")
+    assert [each.names(place) for each in (a, b, a, b)] == [["a"], ["b"]] * 2
+    ok(world.staff.create(f"{place}/a", "g"))
+    assert a.names(f"{place}/a") == ["f", "g"]
+
+
+def test_clones_that_race_pushes_are_whole_and_leave_few_layers(world, git):
+    place = f"/doc/{unique()}"
+    agent = world.staff.using(issue(world.staff.server, write=[place]))
+    publish(git, agent, place, {"f": "f\n"})
+
+    def work(number):
+        for turn in range(4):
+            ok(agent.create(place, f"{number}-{turn}"))
+            clone(git, agent, place, "--bare")("cat-file", "-e", f"HEAD:{number}-{turn}")
+
+    subsets = world.staff.server.data_dir / "cache/git/0/subsets"
+    before = set(subsets.glob("*"))
+    at_once(work, range(4))
+    ok(agent.create(place, "last"))
+    clone(git, agent, place, "--bare")("fsck", "--strict")
+    (subset,) = set(subsets.glob("*")) - before
+    assert len(list(subset.glob("*/pack"))) <= 8

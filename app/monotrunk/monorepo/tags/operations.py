@@ -50,7 +50,7 @@ async def create_tag(monorepo: Monorepo, caller: Caller, body: CreateTagRequest)
         monorepo.access.ration(editor)
 
     async def apply(batch: WriteBatch) -> Tag | None:
-        await _require_room(batch, owner.scope, body["name"])
+        await _require_room(batch, editor, owner.scope, body["name"])
         commit = target or await _default_target(monorepo, batch, editor, owner)
         if commit is None:
             return None
@@ -191,12 +191,14 @@ async def _default_target(
     return await tips.root_tip(batch)
 
 
-async def _require_room(batch: Batch, scope: str, name: str) -> None:
+async def _require_room(batch: Batch, caller: Caller, scope: str, name: str) -> None:
     other = await batch.transaction.fetch_value(
         "monorepo/tag_find_clash", batch.repository.id, scope, name, enclosing_refs(name)
     )
     if other == name:
         raise bad_request(f"Tag '{name}' already exists")
+    if other and not scopes.sees_everything_in(caller, batch.repository):  # It may be hidden.
+        raise bad_request(f"Tag '{name}' conflicts with another tag")
     if other:
         raise bad_request(f"Tag '{name}' conflicts with '{other}'")
 

@@ -100,7 +100,10 @@ def _is_within_any(path: str, directories: Collection[str]) -> bool:
 def _renamed_from(
     changes: Sequence[diff.FileChange], inside: str, gone: Collection[str]
 ) -> str | None:
-    """For a move that also changed something, by Git's own pairing of files."""
+    """For a move that also changed something, by Git's own pairing of files.
+
+    Most of the source must have come along: whoever may read the target gets all of its past.
+    """
     prefix, files = inside[1:].encode() + b"/", 0
     votes: Counter[str] = Counter()
     for change in changes:
@@ -109,7 +112,12 @@ def _renamed_from(
             ending = change.path[len(prefix) - 1 :]
             with suppress(UnicodeDecodeError):
                 votes["/" + change.old_path.removesuffix(ending).decode()] += 1
-    return next((each for each, count in votes.items() if each in gone and 2 * count > files), None)
+    for source, count in votes.most_common(1):
+        within = source[1:].encode() + b"/"
+        had = sum(each.old_path.startswith(within) for each in changes)
+        if source in gone and 2 * count > max(files, had):
+            return source
+    return None
 
 
 async def _vanished(reader: ObjectReader, before: Tree, after: Tree) -> dict[str, str]:
