@@ -7,10 +7,12 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import ClassVar, Literal, TypeVar
 
+from monotrunk.transcripts.added_lines import Runs
 from monotrunk.transcripts.lines import Record
 from monotrunk_models.capture import EventKind, FileOpKind
 
 Role = Literal["prompt", "reply", "tool", "failure", "note"]
+Relation = Literal["sub-agent", "fork", "continuation"]
 
 Value = TypeVar("Value")
 
@@ -23,6 +25,8 @@ class Identity:
     parent: str | None
     directory: str
     started_at: datetime | None
+    relation: Relation | None = None
+    """How the session came from `parent`. Only a sub-agent belongs to its parent."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +37,16 @@ class Touch:
     path: str
     directory: str
     """What `path` is relative to, unless it is absolute."""
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """The lines that a successful edit really added to one path, spelled as for `Touch`."""
+
+    path: str
+    directory: str
+    added: Runs
+    """Made by the functions of `added_lines`. An edit that added nothing is left out."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +66,15 @@ class Reading:
     native_id: str = ""
     remarks: list[Remark] = field(default_factory=list)
     touches: list[Touch] = field(default_factory=list)
+    edits: list[Edit] = field(default_factory=list)
+    time: datetime | None = None
+    """When the line was written, if it says."""
+    model: str = ""
+    """The model at work on this line, if known."""
+
+    def add_edit(self, path: str, directory: str, added: Runs) -> None:
+        if path and added:
+            self.edits.append(Edit(path, directory, added))
 
 
 @dataclass(slots=True)
