@@ -31,8 +31,15 @@ def capture() -> None:
 @click.option("--repo", metavar="REPO", help="File every PATH under this repo, wherever it ran.")
 @click.option("--watch", is_flag=True, help="Keep uploading as transcripts grow.")
 @click.option("--dry-run", is_flag=True, help="Say what would be sent, and send nothing.")
+@click.option(
+    "--redact/--no-redact",
+    default=None,
+    help="Mask secrets before they leave this machine. The default is what the server asks for.",
+)
 @connection_options
-def sync(paths: tuple[Path, ...], repo: str | None, watch: bool, dry_run: bool) -> None:
+def sync(
+    paths: tuple[Path, ...], repo: str | None, watch: bool, dry_run: bool, redact: bool | None
+) -> None:
     """Upload what is new in Claude Code and Codex transcripts.
 
     A PATH is a transcript or a folder of them; with none, the agents' own folders are read.
@@ -45,7 +52,7 @@ def sync(paths: tuple[Path, ...], repo: str | None, watch: bool, dry_run: bool) 
     if repo is not None and not repo.strip(". "):
         raise UserError("--repo takes a path on the server, such as /project/pay.")
     with _connected() as api:
-        run = Sync(api, paths, repo, dry_run)
+        run = Sync(api, paths, repo, dry_run, redact=redact)
         if watch:
             with suppress(KeyboardInterrupt):
                 run.watch()

@@ -42,8 +42,14 @@ class Stamp(NamedTuple):
 
 class Sync:
     def __init__(
-        self, api: CaptureApi, paths: Sequence[Path], repo: str | None, dry_run: bool
+        self,
+        api: CaptureApi,
+        paths: Sequence[Path],
+        repo: str | None,
+        dry_run: bool,
+        redact: bool | None = None,
     ) -> None:
+        self._redact = redact
         self._api = api
         self._paths = paths or default_folders()
         self._repo = repo
