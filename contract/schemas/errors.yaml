@@ -17,7 +17,7 @@ $defs:
     additionalProperties: false
     properties:
       code: {$ref: "#/$defs/ErrorCode"}
-      message: {type: string, description: For people. It never quotes a value.}
+      message: {type: string, description: For people. It may name a path but quotes no other value.}
 
   ErrorCode:
     type: string

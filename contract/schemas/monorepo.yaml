@@ -73,6 +73,12 @@ $defs:
     description: The author's address. Characters that Git forbids in an identity are dropped.
     type: [string, "null"]
 
+  EntryCommitMessage:
+    description: The commit's message. If it is omitted or empty, the server says what was done.
+    type: [string, "null"]
+    pattern: '^[^\x00]*$'
+    x-handler-checks: [pattern]
+
   SkipBuild:
     description: Accepted for mega2 clients and ignored.
     type: boolean
@@ -176,6 +182,7 @@ $defs:
       content:
         description: A file must have it, even if empty. A directory ignores it.
         type: [string, "null"]
+      commit_message: {$ref: "#/$defs/EntryCommitMessage"}
       author_username: {$ref: "#/$defs/AuthorName"}
       author_email: {$ref: "#/$defs/AuthorEmail"}
       skip_build: {$ref: "#/$defs/SkipBuild"}
@@ -212,9 +219,10 @@ $defs:
       path: {$ref: "#/$defs/ParentPath"}
       name: {$ref: "#/$defs/EntryName"}
       is_directory:
-        description: The kind that the entry must be.
+        description: The kind that the entry must be. Symbolic links and submodules count as files.
         type: boolean
         default: true
+      commit_message: {$ref: "#/$defs/EntryCommitMessage"}
       author_username: {$ref: "#/$defs/AuthorName"}
       skip_build: {$ref: "#/$defs/SkipBuild"}
 
@@ -243,9 +251,10 @@ $defs:
       to_path: {$ref: "#/$defs/ParentPath"}
       to_name: {$ref: "#/$defs/EntryName"}
       is_directory:
-        description: The kind that the entry must be.
+        description: The kind that the entry must be. Symbolic links and submodules count as files.
         type: boolean
         default: true
+      commit_message: {$ref: "#/$defs/EntryCommitMessage"}
       author_username: {$ref: "#/$defs/AuthorName"}
       skip_build: {$ref: "#/$defs/SkipBuild"}
 

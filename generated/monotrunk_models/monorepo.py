@@ -31,6 +31,9 @@ AuthorName: TypeAlias = str | None
 AuthorEmail: TypeAlias = str | None
 
 
+EntryCommitMessage: TypeAlias = str | None
+
+
 SkipBuild: TypeAlias = bool
 
 
@@ -95,6 +98,7 @@ class DeleteEntryRequest(TypedDict):
     path: ParentPath
     name: EntryName
     is_directory: NotRequired[bool]
+    commit_message: NotRequired[EntryCommitMessage]
     author_username: NotRequired[AuthorName]
     skip_build: NotRequired[SkipBuild]
 
@@ -117,6 +121,7 @@ class MoveEntryRequest(TypedDict):
     to_path: ParentPath
     to_name: EntryName
     is_directory: NotRequired[bool]
+    commit_message: NotRequired[EntryCommitMessage]
     author_username: NotRequired[AuthorName]
     skip_build: NotRequired[SkipBuild]
 
@@ -361,6 +366,7 @@ class CreateEntryRequest(TypedDict):
     name: EntryName
     path: ParentPath
     content: NotRequired[str | None]
+    commit_message: NotRequired[EntryCommitMessage]
     author_username: NotRequired[AuthorName]
     author_email: NotRequired[AuthorEmail]
     skip_build: NotRequired[SkipBuild]

@@ -41,6 +41,11 @@ REFUSALS = {
     # A schema cannot compare the source with the destination.
     "moveEntry": [EXTENT, RESERVED, LAYOUT, TAKEN, WRONG_KIND, "are the same", "own subtree"],
     "saveFile": [EXTENT, LAYOUT],
+    # The schema leaves a write's content to the handler, and does not know the ImportRepos.
+    "createCommit": [
+        *(EXTENT, RESERVED, LAYOUT, "own subtree", "edge of an ImportRepo"),
+        *("exactly one of content", "must be padded base64", "git fsck would reject"),
+    ],
     "provisionPath": [EXTENT, RESERVED, LAYOUT],
     "removeImportRepo": [EXTENT, "strictly below", "is not an ImportRepo"],
     # The name is too long in bytes, or cannot stand beside a tag that exists.

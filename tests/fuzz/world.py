@@ -13,6 +13,7 @@ FILES = {"README.md": "# App\n", "src/main.py": "print(1)\n", "src/lib/util.py":
 REPOSITORIES = ["/third-party/zlib", "/third-party/vendor/app", "/project/app"]
 DIRECTORIES = ["/", "/project", "/doc", "/third-party", "/project/hello", *REPOSITORIES[1:]]
 DIRECTORIES += ["/project/app/src", "/project/app/src/lib", "/third-party/vendor/app/src"]
+CHANGED_IN = ["/doc", "/project/hello", "/project/pay", "/third-party/zlib"]
 CHANGE_LISTS = 8
 ON_AN_OPEN_CHANGE_LIST = [
     "getChangeList",
@@ -58,6 +59,10 @@ def populate(server, tokens):
         "repositories": REPOSITORIES,
         "phrases": ["print", "App", "a", "Placeholder", r"p\w+"],
         "globs": ["*.py", "src/**", "/README.md"],
+        "changed": [
+            f"{path}/{name}" for path in CHANGED_IN for name in ("README.md", "new", "a/b")
+        ],
+        "base64": ["", "AAE="],
     }
     operations = {
         "getBlob": {"query.path": "files"},
@@ -65,6 +70,10 @@ def populate(server, tokens):
         "getArchive": {"query.rev": "revisions"},
         "searchCode": {"query.q": "phrases", "query.glob": "globs", "query.rev": "revisions"},
         "saveFile": {"body.path": "files"},
+        "createCommit": {
+            **dict.fromkeys(["body.changes[*].path", "body.changes[*].to"], "changed"),
+            "body.changes[*].content_base64": "base64",
+        },
         "removeImportRepo": {"body.path": "repositories"},
     }
     everywhere = {

@@ -61,6 +61,19 @@ def test_edited_trees_are_what_git_would_make_and_survive_packing(repository, ed
     )
 
 
+@seeded
+@given(edits, edits)
+def test_many_edits_at_once_are_the_same_as_one_by_one(first, then):
+    base = one_by_one = EMPTY_TREE.with_entries(dict(first))
+    for name, entry in then:
+        one_by_one = one_by_one.with_entry(name, entry)
+    at_once = base.with_entries(dict(then))
+    assert at_once.stored == one_by_one.stored
+    assert list(at_once.names()) == list(Tree(at_once.stored).names())
+    objects = list(dict.fromkeys([base.stored, at_once.stored]))
+    assert list(trees_and_commits(write_pack(objects, {at_once.oid: at_once.splice}))) == objects
+
+
 def test_versions_of_a_large_tree_are_packed_as_deltas():
     versions = [EMPTY_TREE]
     for number in range(1020):

@@ -129,7 +129,7 @@ def test_create(trunk, path, name, more, status, text):
         ("", "none", {}, 404, "entry 'none' not found under /"),
         (F, "a.txt", {}, 400, "'a.txt' is not a directory"),
         (F, "dir", AS_FILE, 400, "'dir' is not a file"),
-        (F, "link", AS_FILE, 400, "'link' is not a file"),
+        (F, "link", {}, 400, "'link' is not a directory"),
         (F, "module", {}, 400, "'module' is not a directory"),
         ("/", "doc", {}, 400, not_allowed("/")),
     ],

@@ -27,6 +27,10 @@ _ROW_PACK_BYTES = 256 * 1024
 _ROW_CONTENT_BYTES = 1024 * 1024
 
 
+def fits_in_row(objects: Iterable[GitObject]) -> bool:
+    return sum(len(each.data) for each in objects) <= _ROW_PACK_BYTES
+
+
 class Incoming(ObjectReader):
     def __init__(self, repository: Repository, workspace: Workspace) -> None:
         self.objects: dict[str, GitObject] = {}  # When they are few.
@@ -55,7 +59,7 @@ class Incoming(ObjectReader):
 
     async def add(self, objects: Collection[GitObject], splices: Mapping[str, Splice]) -> None:
         """Takes in objects that the server built."""
-        if sum(len(each.data) for each in objects) <= _ROW_PACK_BYTES:
+        if fits_in_row(objects):
             self.hold(objects)
         else:
             pack = await asyncio.to_thread(write_pack, objects, splices)

@@ -88,26 +88,22 @@ def read_back(pack: bytes, earlier_tree: Callable[[str], bytes]) -> Iterator[Git
 
 
 def delta_of(splice: Splice, size: int) -> bytes | None:
-    """In Git's delta format: both sizes, then copy, insert, copy. A search would be far slower."""
+    """In Git's delta format: both sizes, then copies and inserts. A search would be far slower."""
 
     def copy(offset: int, size: int) -> bytes:
         return b"\xff" + offset.to_bytes(4, "little") + size.to_bytes(3, "little") if size else b""
 
-    _, offset, removed, inserted = splice
-    base_size = size + removed - len(inserted)
+    base_size = size + sum(removed - len(inserted) for _, removed, inserted in splice.cuts)
     if not size or base_size >= _MAX_COPY_BYTES:
         return None
-    starts = range(0, len(inserted), _MAX_INSERT_BYTES)
-    pieces = (inserted[start : start + _MAX_INSERT_BYTES] for start in starts)
-    return b"".join(
-        [
-            _varint(base_size),
-            _varint(size),
-            copy(0, offset),
-            *(bytes([len(piece)]) + piece for piece in pieces),
-            copy(offset + removed, base_size - offset - removed),
-        ]
-    )
+    delta, kept_from = [_varint(base_size), _varint(size)], 0
+    for offset, removed, inserted in splice.cuts:
+        delta.append(copy(kept_from, offset - kept_from))
+        for start in range(0, len(inserted), _MAX_INSERT_BYTES):
+            piece = inserted[start : start + _MAX_INSERT_BYTES]
+            delta.append(bytes([len(piece)]) + piece)
+        kept_from = offset + removed
+    return b"".join([*delta, copy(kept_from, base_size - kept_from)])
 
 
 def _varint(number: int) -> bytes:

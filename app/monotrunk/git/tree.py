@@ -2,7 +2,7 @@
 
 import stat
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from monotrunk.git.objects import TREE, GitObject
 
 DIRECTORY_MODE = 0o040000
 FILE_MODE = 0o100644
+EXECUTABLE_MODE = 0o100755
 
 
 class Entry(NamedTuple):
@@ -33,12 +34,11 @@ class Entry(NamedTuple):
 
 
 class Splice(NamedTuple):
-    """How a tree came from another: `removed` bytes at `offset` gave way to `inserted`."""
+    """How a tree came from another."""
 
     base: str
-    offset: int
-    removed: int
-    inserted: bytes
+    # In order: an offset in the base, how many bytes went there, and what came in their place.
+    cuts: Sequence[tuple[int, int, bytes]]
 
 
 class _Index(NamedTuple):
@@ -95,22 +95,37 @@ class Tree:
 
     def with_entry(self, name: bytes, entry: Entry | None) -> "Tree":
         """A copy in which `name` is `entry`, or is absent."""
-        keys, records = (each.copy() for each in self._index)
-        found = self._find(name)
-        place, removed, inserted = found or 0, b"", b""
-        if found is not None:
-            del keys[found]
-            removed = records.pop(found)
-        if entry:
-            key, inserted = _key(name, entry), _record(name, entry)
-            place = bisect_left(keys, key)
-            keys.insert(place, key)
-            records.insert(place, inserted)
-        before, after = b"".join(records[:place]), b"".join(records[place + bool(entry) :])
-        # Not so if the entry moved, or if an old tree padded its modes with zeros.
-        is_splice = self.stored.data == before + removed + after
-        splice = Splice(self.oid, len(before), len(removed), inserted) if is_splice else None
-        tree = Tree(GitObject.of(TREE, before + inserted + after), splice)
+        return self.with_entries({name: entry})
+
+    def with_entries(self, changes: Mapping[bytes, Entry | None]) -> "Tree":
+        """The same for many names, in one pass."""
+        old_keys, old_records = self._index
+        steps = []
+        for name, entry in changes.items():
+            if (found := self._find(name)) is not None:
+                steps.append((found, True, b"", b""))
+            if entry:
+                key = _key(name, entry)
+                steps.append((bisect_left(old_keys, key), False, key, _record(name, entry)))
+        keys, records, pieces, cuts = [], [], [], []
+        start = offset = 0
+        for place, is_removal, key, record in sorted(steps):
+            keys += old_keys[start:place]
+            records += (kept := old_records[start:place])
+            pieces += [piece := b"".join(kept), record]
+            if not is_removal:
+                keys.append(key)
+                records.append(record)
+            removed = len(old_records[place]) if is_removal else 0
+            cuts.append((offset + len(piece), removed, record))
+            start, offset = place + is_removal, offset + len(piece) + removed
+        keys += old_keys[start:]
+        records += (kept := old_records[start:])
+        rest = b"".join(kept)
+        # Not so if an old tree padded its modes with zeros.
+        is_splice = offset + len(rest) == len(self.stored.data)
+        stored = GitObject.of(TREE, b"".join([*pieces, rest]))
+        tree = Tree(stored, Splice(self.oid, cuts) if is_splice else None)
         tree._index = _Index(keys, records)
         return tree
 

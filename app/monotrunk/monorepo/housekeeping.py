@@ -1,4 +1,4 @@
-"""Background work on Git storage: compaction, this node's cache, and garbage."""
+"""Background work on Git storage: compaction, this node's cache, garbage and old receipts."""
 
 import asyncio
 import logging
@@ -17,6 +17,7 @@ from monotrunk.git.pack_log import MONOREPO_ID, START, PackVanished, RepositoryR
 from monotrunk.git.process import GitFailed
 from monotrunk.git.store import GitStore
 from monotrunk.git.subsets import evict_idle_subsets
+from monotrunk.monorepo.edits import receipts
 from monotrunk.storage.chores import repeat
 
 log = logging.getLogger(__name__)
@@ -64,6 +65,7 @@ class Housekeeping:
         if time.monotonic() >= self._next_eviction:
             self._next_eviction = time.monotonic() + _REST_SECONDS
             await asyncio.to_thread(evict_idle_subsets, self._resources.cache_root)
+            await receipts.delete_expired(self._resources.database)
         for repo_id in await self._due_for_compaction():
             if repo_id not in self._resting:
                 await self._compact(repo_id)

@@ -98,12 +98,26 @@ def _typed(text: str, kind: object) -> object:
 def _check(validator: jsonschema_rs.Draft202012Validator, value: object) -> None:
     try:
         validator.validate(value)
-    except jsonschema_rs.ValidationError as error:
+    except jsonschema_rs.ValidationError as outer:
+        error = _within_chosen_variant(outer)
         field = ".".join(map(str, error.instance_path))
         fault = error.message[:256]
         raise SchemaViolation(f"{field}: {fault}" if field else fault) from None
     except ValueError:  # The validator cannot describe a faulty value of over 255 levels.
         raise SchemaViolation("a value nests too deeply") from None
+
+
+def _within_chosen_variant(error: jsonschema_rs.ValidationError) -> jsonschema_rs.ValidationError:
+    """Where a `const` field picks one of several shapes, the fault in that shape says more."""
+    kinds = jsonschema_rs.ValidationErrorKind
+    if not isinstance(error.kind, kinds.OneOfNotValid):
+        return error
+    chosen = [
+        faults
+        for faults in error.kind.context
+        if not any(isinstance(each.kind, kinds.Constant) for each in faults)
+    ]
+    return chosen[0][0] if len(chosen) == 1 else error
 
 
 def _without_handler_checks(node: Any) -> Any:

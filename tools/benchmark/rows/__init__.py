@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator
 
 from tools.benchmark.bench import Bench
 from tools.benchmark.results import Result
-from tools.benchmark.rows import access, api, capture, code_search, git, interference, scale
+from tools.benchmark.rows import access, api, capture, code_search, commit, git, interference, scale
 
 Row = Callable[[Bench], Iterator[Result]]
 
 ROWS: dict[str, Row] = {
     "create": api.create,
+    "commit": commit.five_files,
     "tree": api.tree,
     "tag": api.tag,
     "wide-directory": api.wide_directory,

@@ -1,5 +1,6 @@
-"""Where an API edit goes: straight onto the trunk, or into a change list."""
+"""Where an API edit goes: straight onto the trunk, into a change list, or into an ImportRepo."""
 
+import posixpath
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
@@ -15,13 +16,13 @@ from monotrunk.monorepo.copies.carrying import (
     carry_moves,
     retrying,
 )
-from monotrunk.monorepo.errors import conflict, path_uninitialized
+from monotrunk.monorepo.errors import conflict, path_uninitialized, quoted
 from monotrunk.monorepo.layout import Layout
 from monotrunk.monorepo.review import change_lists
 from monotrunk.monorepo.review.change_lists import ChangeList, Origin
-from monotrunk.monorepo.service import Monorepo
+from monotrunk.monorepo.service import ImportRepo, Monorepo
 from monotrunk.monorepo.trunk import landing, tips
-from monotrunk.monorepo.trunk.landing import Cause
+from monotrunk.monorepo.trunk.landing import Cause, RefMove
 from monotrunk.monorepo.trunk.moves import Move
 from monotrunk.monorepo.trunk.writer import WriteBatch
 from monotrunk.web.errors import ApiError
@@ -46,8 +47,8 @@ class Removed(NamedTuple):
 class Change(NamedTuple):
     root: Tree
     description: Description
-    changed: Sequence[str]  # The existing directories whose entries differ in `root`.
-    removed: Removed | None = None
+    changed: Sequence[str]  # The directories whose entries differ in `root`.
+    removed: Sequence[Removed] = ()
 
 
 @dataclass
@@ -57,9 +58,13 @@ class Draft(ABC):
     batch: WriteBatch
     root: Tree
 
-    @abstractmethod
     async def work_in(self, directory: str, written: str, *, makes_directory: bool = False) -> None:
-        """Refuses if an edit in this directory has nowhere to land."""
+        """Refuses if an edit in this directory has nowhere to land. Only the trunk has such."""
+        return
+
+    async def work_across(self, directories: Sequence[str], written: Sequence[str]) -> None:
+        """The same for an edit of many paths, which may lie under several roots."""
+        return
 
     @abstractmethod
     async def commit(self, change: Change) -> Landed:
@@ -83,15 +88,26 @@ class _TrunkDraft(Draft):
             raise self.layout.not_allowed(paths.ROOT)
         raise path_uninitialized(written if makes_directory else paths.split(written)[0])
 
+    async def work_across(self, directories: Sequence[str], written: Sequence[str]) -> None:
+        known = await self._tips_at_and_above(directories)
+        shared = paths.lineage(posixpath.commonpath(directories))
+        self.scope = next(each for each in reversed(shared) if each in known)
+        for path in written if self.scope == paths.ROOT else ():
+            _, top, *below = paths.lineage(path)
+            if not below or not (top in known or self.layout.is_under_a_root(path)):
+                raise self.layout.not_allowed(path)
+
+    async def _tips_at_and_above(self, directories: Sequence[str]) -> set[str]:
+        above = {each for directory in directories for each in paths.lineage(directory)}
+        return set(await self.batch.refs(above, tips.MAIN))
+
     async def commit(self, change: Change) -> Landed:
         batch, scope, cause = self.batch, self.scope, Cause("api", self.caller.name)
         root, description, changed, removed = change
-        followers: set[str] = set()
-        for directory in changed:
-            followers.update(await tips.at_and_above(batch, directory))
-        if removed:
-            followers.update(await batch.refs([removed.path], tips.MAIN))
-            followers.update(await tips.changed_below(batch, removed.path, [removed.tree, None]))
+        followers = await self._tips_at_and_above(changed)
+        if gone := {path: (tree, None) for path, tree in removed}:
+            followers.update(await batch.refs(gone, tips.MAIN))
+            followers.update(await tips.changed_below_each(batch, gone))
         self.carried.hand_to(batch)
         commit = await landing.land_root(
             batch, cause, scope, root, description, followers - {scope}, self.carried.brought[None]
@@ -105,15 +121,26 @@ class _ReviewDraft(Draft):
     parent: str
     change_list: ChangeList | None
 
-    async def work_in(self, directory: str, written: str, *, makes_directory: bool = False) -> None:
-        """A change list on the root can hold an edit anywhere."""
-
     async def commit(self, change: Change) -> Landed:
         batch, known = self.batch, self.change_list
         commit = batch.add_commit(change.root.oid, self.parent, change.description)
         base = known.base if known else self.parent
         link = await change_lists.propose(batch, known, self.origin, base, commit)
         return Landed(commit, paths.ROOT, link)
+
+
+@dataclass
+class _ImportDraft(Draft):
+    path: str
+    caller: Caller
+    branch: str
+    parent: str
+
+    async def commit(self, change: Change) -> Landed:
+        commit = self.batch.add_commit(change.root.oid, self.parent, change.description)
+        move = RefMove(self.branch, self.parent, commit)
+        landing.land_in_import(self.batch, Cause("api", self.caller.name), self.path, move)
+        return Landed(commit, self.path, None)
 
 
 async def submit_edit(
@@ -123,6 +150,7 @@ async def submit_edit(
     author: str | None = None,
     mode: WriteMode | None = None,
     moved: Sequence[Move] = (),
+    alone: bool = False,
 ) -> T:
     """Runs `edit` in its turn, on the trunk or on the change list that `mode` picks.
 
@@ -138,7 +166,7 @@ async def submit_edit(
     async def carrying(is_last_try: bool) -> T:
         async with carry_moves(monorepo.repository, moved) as carried:
             apply = partial(on_trunk, carried, is_last_try)
-            return await monorepo.write(apply, alone=carried.is_uploaded)
+            return await monorepo.write(apply, alone=alone or carried.is_uploaded)
 
     async def in_review(batch: WriteBatch) -> T:
         origin = Origin.of_edit(author, caller)
@@ -146,12 +174,33 @@ async def submit_edit(
         parent = known.head if known else await tips.root_tip(batch)
         return await edit(_ReviewDraft(batch, await batch.tree_of(parent), origin, parent, known))
 
-    if monorepo.is_trunk:
-        return await (
-            retrying(carrying) if moved else monorepo.write(partial(on_trunk, Carried(), True))
-        )
-    monorepo.access.ration(caller)
-    return await monorepo.write(in_review)
+    if not monorepo.is_trunk:
+        monorepo.access.ration(caller)
+        return await monorepo.write(in_review, alone=alone)
+    if moved:
+        return await retrying(carrying)
+    return await monorepo.write(partial(on_trunk, Carried(), True), alone=alone)
+
+
+async def submit_in_import(
+    monorepo: Monorepo,
+    imported: ImportRepo,
+    caller: Caller,
+    edit: Callable[[Draft], Awaitable[T]],
+    alone: bool = False,
+) -> T:
+    """Runs `edit` in its turn on the default branch, whose tree is the draft's root."""
+
+    async def apply(batch: WriteBatch) -> T:
+        branch = await batch.default_branch()
+        parent = await batch.ref(paths.ROOT, branch)
+        if parent is None:
+            raise conflict(f"{quoted(imported.path)} has no branch; push one first")
+        root = await batch.tree_of(parent)
+        return await edit(_ImportDraft(batch, root, imported.path, caller, branch, parent))
+
+    with imported.while_live():
+        return await monorepo.writers.submit(imported.repository, apply, alone=alone)
 
 
 async def _pick_change_list(

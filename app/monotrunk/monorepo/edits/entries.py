@@ -9,11 +9,11 @@ from monotrunk.git.tree import FILE_MODE, Entry
 from monotrunk.monorepo import paths
 from monotrunk.monorepo.edits.drafts import Change, Draft, Removed, submit_edit
 from monotrunk.monorepo.errors import bad_request, conflict, not_found
+from monotrunk.monorepo.inputs import without_nul
 from monotrunk.monorepo.service import Monorepo
-from monotrunk.monorepo.spelling import unescaped
 from monotrunk.monorepo.trunk import tips, trees
 from monotrunk.monorepo.trunk.moves import Move
-from monotrunk.monorepo.trunk.tree_limits import Survey
+from monotrunk.monorepo.trunk.tree_limits import Survey, reaches_further
 from monotrunk.monorepo.trunk.trees import Descent
 from monotrunk.web.errors import ApiError
 from monotrunk_models.monorepo import (
@@ -36,7 +36,7 @@ async def create_entry(
     content, author = body.get("content"), body.get("author_username")
     if content is None and not is_directory:
         raise bad_request("content is required for file creation")
-    message = f"create new {_kind(is_directory)} {name}"
+    message = _message(body.get("commit_message"), f"create new {_kind(is_directory)} {name}")
 
     async def edit(draft: Draft) -> CreateEntryResult:
         batch = draft.batch
@@ -66,15 +66,16 @@ async def delete_entry(
     editor = await _admit(monorepo, caller, "delete", sent)
     path = paths.entry_path(sent, name)
     monorepo.layout.guard_removed(path)
+    message = _message(body.get("commit_message"), f"delete {_kind(is_directory)} {name}")
 
     async def edit(draft: Draft) -> DeleteEntryResult:
         parent = await trees.descend(draft.batch, draft.root, paths.split(path)[0])
         _require_directory(parent, f"parent directory {sent}", f"parent path {sent}")
         entry = _require_entry(parent, name, sent, is_directory)
         await draft.work_in(parent.path, path)
-        description = Description.now(f"delete {_kind(is_directory)} {name}", author)
+        description = Description.now(message, author)
         root = trees.remove(draft.batch, parent, name)
-        removed = Removed(path, entry.oid) if is_directory else None
+        removed = [Removed(path, entry.oid)] if is_directory else []
         commit, _, link = await draft.commit(Change(root, description, [parent.path], removed))
         return {"commit_id": commit, "path": path, "cl_link": link}
 
@@ -100,7 +101,8 @@ async def move_entry(monorepo: Monorepo, caller: Caller, body: MoveEntryRequest)
         message = f"rename {_kind(is_directory)} {from_name} to {to_name}"
     else:
         message = f"move {_kind(is_directory)} {source} to {target}"
-    may_overflow = is_directory and _reaches_further(target, source)
+    message = _message(body.get("commit_message"), message)
+    may_overflow = is_directory and reaches_further(target, source)
     fitting = await _tree_that_fits(monorepo, source, target) if may_overflow else None
 
     async def edit(draft: Draft) -> MoveEntryResult:
@@ -124,7 +126,7 @@ async def move_entry(monorepo: Monorepo, caller: Caller, body: MoveEntryRequest)
         # Added first, so that the source's parent gets a filler only if it really ends up empty.
         root = trees.put(batch, new, name, entry)
         root = trees.remove(batch, await trees.descend(batch, root, from_path), from_name)
-        removed = Removed(source, entry.oid) if is_directory else None
+        removed = [Removed(source, entry.oid)] if is_directory else []
         description = Description.now(message, author)
         commit, _, link = await draft.commit(
             Change(root, description, [from_path, to_path], removed)
@@ -135,8 +137,8 @@ async def move_entry(monorepo: Monorepo, caller: Caller, body: MoveEntryRequest)
     return await submit_edit(monorepo, editor, edit, author, moved=moved)
 
 
-def _reaches_further(target: str, source: str) -> bool:
-    return target.count("/") > source.count("/") or len(target.encode()) > len(unescaped(source))
+def _message(asked: str | None, default: str) -> str:
+    return without_nul("commit_message", asked) if asked else default
 
 
 async def _tree_that_fits(monorepo: Monorepo, source: str, target: str) -> str | None:
@@ -172,7 +174,7 @@ def _require_entry(parent: Descent, name: str, shown_parent: str, is_directory: 
     entry = parent.get(name)
     if entry is None:
         raise not_found(f"entry '{name}' not found under {shown_parent}")
-    if not (entry.is_directory if is_directory else entry.is_file):
+    if entry.is_directory != is_directory:
         raise bad_request(f"'{name}' is not a {_kind(is_directory)}")
     return entry
 

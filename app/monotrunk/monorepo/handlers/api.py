@@ -7,7 +7,16 @@ from starlette.responses import Response
 from monotrunk.git.pack_log import RepositoryRemoved
 from monotrunk.git.protocol import ProtocolError
 from monotrunk.monorepo.errors import bad_request, not_found
-from monotrunk.monorepo.handlers import edits, files, imports, reads, review, smart_http, tags
+from monotrunk.monorepo.handlers import (
+    commit,
+    edits,
+    files,
+    imports,
+    reads,
+    review,
+    smart_http,
+    tags,
+)
 from monotrunk.monorepo.handlers.envelope import render_error, success
 from monotrunk.monorepo.service import Monorepo
 from monotrunk.web.json_errors import json_error
@@ -50,6 +59,7 @@ _RAW_OPERATIONS: dict[str, MonorepoHandler] = {
 # its 200 answer.
 PLAIN_OPERATIONS: dict[str, JsonHandler] = {
     "searchCode": files.search_code,
+    "createCommit": commit.create_commit,
 }
 
 # The same, for those that make their own response.

@@ -78,8 +78,12 @@ async def changed_below(batch: Batch, path: str, versions: Sequence[str | None])
     The walk enters only directories that both changed and hold a tip, so its cost does not grow
     with the number of tips.
     """
+    return await changed_below_each(batch, {path: versions} if versions[0] else {})
+
+
+async def changed_below_each(batch: Batch, level: Mapping[str, Sequence[str | None]]) -> list[str]:
+    """The same for many directories, in one walk."""
     found: list[str] = []
-    level = {path: versions} if versions[0] else {}
     while level:
         children: dict[str, Sequence[str | None]] = {}
         for directory in await _holding_tips(batch, level):

@@ -16,7 +16,7 @@ from monotrunk.git.repository import ObjectReader
 from monotrunk.git.workspace import Workspace
 from monotrunk.monorepo import paths
 from monotrunk.monorepo.errors import path_invalid
-from monotrunk.monorepo.spelling import spelled_path
+from monotrunk.monorepo.spelling import spelled_path, unescaped
 from monotrunk.web.errors import ApiError
 
 ATTRIBUTES = b".gitattributes"
@@ -160,7 +160,14 @@ class Survey:
             self._turn_ends = time.monotonic() + _TURN_SECONDS
 
 
+def reaches_further(target: str, source: str) -> bool:
+    """Whether a directory that fits at `source` might not at `target`."""
+    return target.count("/") > source.count("/") or len(target.encode()) > len(unescaped(source))
+
+
 def attributes_fault(content: bytes) -> str | None:
+    if len(content) > _MAX_ATTRIBUTES_BYTES:
+        return f"the file is longer than {_MAX_ATTRIBUTES_BYTES} bytes"
     if b"working-tree-encoding" in content and _BARE_ENCODING.search(content):
         return "working-tree-encoding needs a value, or Git cannot check the files out"
     return None

@@ -1,15 +1,19 @@
 """Finding and changing entries by path. Trees are immutable: a change gives a new root."""
 
+import asyncio
 import secrets
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import AbstractAsyncContextManager, suppress
 from datetime import UTC, datetime
+from functools import partial
 from typing import NamedTuple
 
 from monotrunk.git.batch import Batch
 from monotrunk.git.names import has_checked_content
+from monotrunk.git.objects import GitObject
 from monotrunk.git.packs import write_pack
 from monotrunk.git.process import GitFailed, Priority
-from monotrunk.git.repository import ObjectReader, TreeMaker
+from monotrunk.git.repository import ObjectReader, Repository, TreeMaker
 from monotrunk.git.tree import DIRECTORY_MODE, EMPTY_TREE, FILE_MODE, Entry, Tree
 from monotrunk.git.workspace import Workspace
 from monotrunk.monorepo import paths
@@ -94,7 +98,7 @@ def put(batch: TreeMaker, parent: Descent, name: str | bytes, entry: Entry) -> T
 def remove(batch: Batch, parent: Descent, name: str) -> Tree:
     """The root without this entry. Git has no empty directories, so `parent` may get a filler."""
     rest = parent.trees[-1].with_entry(parent.stored_name(name), None)
-    return _rebuild(batch, parent, rest if len(rest) else _placeholder(batch))
+    return _rebuild(batch, parent, rest if len(rest) else placeholder(batch))
 
 
 async def prune(maker: TreeMaker, root: Tree, path: str) -> Tree:
@@ -116,24 +120,43 @@ async def graft(batch: Batch, root: Tree, path: str, tree: str) -> Tree:
 
 
 def new_directory(batch: Batch) -> Entry:
-    return directory_entry(batch.add_tree(_placeholder(batch)).oid)
+    return directory_entry(batch.add_tree(placeholder(batch)).oid)
 
 
-async def check_content(batch: Batch, *files: tuple[str, Entry]) -> None:
+async def check_content(
+    batch: Batch, *files: tuple[str, Entry], at_hand: Mapping[str, GitObject] = {}
+) -> None:
     """Refuses a `.gitmodules` or `.gitattributes` that Git would. Git itself is the judge."""
+    opened = partial(batch.repository.workspace, batch.head, Priority.WRITER)
+    await _judge(opened, files, lambda oid: batch.staged(oid) or at_hand.get(oid))
+
+
+async def check_new_content(
+    repository: Repository, files: Iterable[tuple[str, Entry]], blobs: Mapping[str, GitObject]
+) -> None:
+    """The same before queueing, for files whose content is all in `blobs`."""
+    await _judge(repository.workspace, files, blobs.get)
+
+
+async def _judge(
+    opened: Callable[[], AbstractAsyncContextManager[Workspace]],
+    files: Iterable[tuple[str, Entry]],
+    unstored: Callable[[str], GitObject | None],
+) -> None:
     checked = [(name, file) for name, file in dict.fromkeys(files) if has_checked_content(name)]
     if not checked:
         return None
     probe = [EMPTY_TREE.with_entry(name.encode(), file).stored for name, file in checked]
-    probe += filter(None, map(batch.staged, {file.oid for _, file in checked}))
-    async with batch.repository.workspace(batch.head, Priority.WRITER) as workspace:
+    probe += filter(None, map(unstored, {file.oid for _, file in checked}))
+    pack = await asyncio.to_thread(write_pack, probe)
+    async with opened() as workspace:
         with suppress(GitFailed):
-            await workspace.index_pack(write_pack(probe), strict=True)
+            await workspace.index_pack(pack, strict=True)
             return await _check_attributes(workspace, checked)
     # One process judges them all, so the file to name is found by halving.
     if half := len(checked) // 2:
-        await check_content(batch, *checked[:half])
-        await check_content(batch, *checked[half:])
+        await _judge(opened, checked[:half], unstored)
+        await _judge(opened, checked[half:], unstored)
     raise bad_request(f"git fsck would reject this content of {quoted(checked[0][0])}")
 
 
@@ -145,7 +168,7 @@ async def _check_attributes(workspace: Workspace, files: list[tuple[str, Entry]]
             raise bad_request(f"{ATTRIBUTES.decode()}: {fault}")
 
 
-def _placeholder(batch: Batch) -> Tree:
+def placeholder(batch: Batch) -> Tree:
     # Unique, so that Git never takes one new directory for a rename of another.
     line = f"Placeholder made {datetime.now(UTC).isoformat()} ({secrets.token_hex(4)})\n"
     return EMPTY_TREE.with_entry(b".gitkeep", Entry(FILE_MODE, batch.add_blob(line.encode())))
