@@ -14,7 +14,7 @@ from monotrunk.monorepo.trunk.journal import ScopedCommit, copies_in
 from monotrunk.monorepo.trunk.trees import Descent
 
 
-class _Placed(NamedTuple):
+class _Counterpart(NamedTuple):
     commit: str
     surroundings: Descent  # What its children's trees have outside the directory.
     age: int  # The newest surroundings have the lowest.
@@ -32,7 +32,7 @@ async def widen_push(
         commit = await workshop.commit(own)
         surroundings = await _way_to(workshop, await workshop.tree(commit.tree), inside)
         age = 0 if own == tip.oid else 2**63 - commit.description.committer.seconds
-        placed[oid] = _Placed(own, surroundings, age)
+        placed[oid] = _Counterpart(own, surroundings, age)
     return await _widen(workshop, graph, head, tip.scope, placed)
 
 
@@ -48,7 +48,7 @@ async def widen_move(workshop: Workshop, head: ScopedCommit, scope: str) -> str:
         if rest is None:
             needed.update(graph[oid])
         else:
-            placed[oid] = _Placed(earlier[oid], await _way_to(workshop, rest, inside), 0)
+            placed[oid] = _Counterpart(earlier[oid], await _way_to(workshop, rest, inside), 0)
     new = {oid: parents for oid, parents in graph.items() if oid in needed and oid not in placed}
     return await _widen(workshop, new, head, scope, placed)
 
@@ -58,10 +58,10 @@ async def _widen(
     graph: history.Graph,
     head: ScopedCommit,
     scope: str,
-    placed: dict[str, _Placed],
+    placed: dict[str, _Counterpart],
 ) -> str:
     inside = paths.relative(head.scope, scope)
-    nothing = _Placed("", await _way_to(workshop, EMPTY_TREE, inside), 2**64)
+    nothing = _Counterpart("", await _way_to(workshop, EMPTY_TREE, inside), 2**64)
     for oid, parents in graph.items():
         commit, source = await workshop.commit(oid), ScopedCommit(oid, head.scope)
         mapped = [placed[each] for each in parents]
@@ -74,7 +74,7 @@ async def _widen(
         says = tips.marked(commit.description, workshop.original_of(source))
         own_parents = list(dict.fromkeys(each.commit for each in mapped))
         copy = await workshop.copy(source, scope, tree.oid, own_parents, says)
-        placed[oid] = _Placed(copy, surroundings, age)
+        placed[oid] = _Counterpart(copy, surroundings, age)
     return placed[head.oid].commit
 
 
