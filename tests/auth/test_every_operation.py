@@ -73,6 +73,7 @@ def target(request, make_server, lab):
         outside | dict.fromkeys(revisions, ids["root"]) | {"path": "/"},
         outside | {"path": "/"},
         outside | {"path": "/third-party/lib"},
+        outside | {"path": "/", "base": world.first_root},
         {"path": OUTSIDE, "id": outside["id"]},
     ]
     admin = server.client(issue(server, owner="admin", admin=True))

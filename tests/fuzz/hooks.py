@@ -54,6 +54,7 @@ REFUSALS = {
     **dict.fromkeys(["getRawFile", "getArchive"], (EXTENT,)),
     # Only Git can tell a regular expression from other text.
     "searchCode": [EXTENT, "not a usable regular expression", "must not contain a '..' segment"],
+    **dict.fromkeys(["getLog", "getCommit", "compareRevisions", "getBlame"], (EXTENT,)),
     "getTag": [EXTENT],
     "deleteTag": [EXTENT],
     "listTags": [EXTENT],

@@ -69,6 +69,7 @@ def populate(server, tokens):
         "getRawFile": {"query.path": "files", "query.rev": "revisions"},
         "getArchive": {"query.rev": "revisions"},
         "searchCode": {"query.q": "phrases", "query.glob": "globs", "query.rev": "revisions"},
+        "getBlame": {"query.path": "files"},
         "saveFile": {"body.path": "files"},
         "createCommit": {
             **dict.fromkeys(["body.changes[*].path", "body.changes[*].to"], "changed"),
@@ -81,6 +82,7 @@ def populate(server, tokens):
         **dict.fromkeys(["body.from_path", "body.to_path"], "directories"),
         **dict.fromkeys(["path.name", "body.name", "body.from_name", "body.to_name"], "names"),
         **dict.fromkeys(["query.refs", "body.target"], "revisions"),
+        **dict.fromkeys(["query.rev", "query.base", "query.head"], "revisions"),
     }
     issue(server, owner="retired-bot")  # Whom the contract's example offboards.
     holder, spare = server.client(tokens["ISSUED_TOKEN"], "/api/v1"), {"owner": OWNER, "read": []}

@@ -16,6 +16,7 @@ CLOSED = {"git": {"anonymous_access": False}}
 def build_world(server, git):
     staff = Api(server)
     is_review = server.config["git"].get("push_auth") is None
+    first_root = staff.tip("/")
     hidden = local(git, {f"{WORD}.txt": SECRET})
     own = local(git, {"a.txt": "a\n", "sub/b.txt": "b\n"})
     own.commit({"a.txt": "a2\n"}, "Second")
@@ -48,4 +49,11 @@ def build_world(server, git):
     token = issue(
         server, owner="bot", sessions="all", write=[SCOPE], read=[SCOPE, "/third-party/lib/src"]
     )
-    return SimpleNamespace(staff=staff, agent=staff.using(token), hidden=hidden, ids=ids, link=link)
+    return SimpleNamespace(
+        staff=staff,
+        agent=staff.using(token),
+        hidden=hidden,
+        ids=ids,
+        link=link,
+        first_root=first_root,
+    )

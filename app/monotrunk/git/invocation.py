@@ -14,10 +14,12 @@ _LONG = 12 * 3600
 
 _COMMANDS = {
     "archive": _Rules(3600),
+    "blame": _Rules(knows_end_of_options=False),
     "cat-file": _Rules(_LONG),
     "diff-tree": _Rules(),
     "grep": _Rules(knows_end_of_options=False),
     "index-pack": _Rules(_LONG, knows_end_of_options=False),
+    "log": _Rules(),
     "merge-base": _Rules(),
     "merge-tree": _Rules(),
     "multi-pack-index write": _Rules(_LONG),

@@ -4,7 +4,17 @@ from collections.abc import Callable, Iterator
 
 from tools.benchmark.bench import Bench
 from tools.benchmark.results import Result
-from tools.benchmark.rows import access, api, capture, code_search, commit, git, interference, scale
+from tools.benchmark.rows import (
+    access,
+    api,
+    capture,
+    code_search,
+    commit,
+    git,
+    history,
+    interference,
+    scale,
+)
 
 Row = Callable[[Bench], Iterator[Result]]
 
@@ -19,6 +29,7 @@ ROWS: dict[str, Row] = {
     "first-clone": git.first_clone,
     "push": git.push,
     "code-search": code_search.code_search,
+    "read-history": history.read_history,
     "issued-token": access.issued_token,
     "confined-clone": access.confined_clone,
     "events": capture.events,

@@ -11,6 +11,7 @@ from monotrunk.monorepo.handlers import (
     commit,
     edits,
     files,
+    history,
     imports,
     reads,
     review,
@@ -60,6 +61,10 @@ _RAW_OPERATIONS: dict[str, MonorepoHandler] = {
 PLAIN_OPERATIONS: dict[str, JsonHandler] = {
     "searchCode": files.search_code,
     "createCommit": commit.create_commit,
+    "getLog": history.get_log,
+    "getCommit": history.get_commit,
+    "compareRevisions": history.compare,
+    "getBlame": history.get_blame,
 }
 
 # The same, for those that make their own response.

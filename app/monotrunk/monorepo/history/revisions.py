@@ -4,8 +4,8 @@ A revision is looked up in the deepest directory at or above the path that has i
 looks only in the directories that it may read. Nothing here makes a tip.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 
 from monotrunk.auth.caller import Caller
 from monotrunk.git import ancestry, refs
@@ -16,7 +16,7 @@ from monotrunk.monorepo import paths, scopes
 from monotrunk.monorepo.errors import not_found, quoted
 from monotrunk.monorepo.inputs import without_nul
 from monotrunk.monorepo.service import ImportRepo, Monorepo
-from monotrunk.monorepo.spelling import stored_name, unescaped
+from monotrunk.monorepo.spelling import spelled_name, spelled_path, stored_name, unescaped
 from monotrunk.monorepo.trunk import tips, trees
 from monotrunk.monorepo.trunk.journal import ScopedCommit
 from monotrunk.web.errors import ApiError
@@ -60,7 +60,7 @@ class Located:
         return b"/".join(
             stored_name(name, above[depth])
             if depth < len(above) and above[depth].get(stored_name(name, above[depth]))
-            else unescaped(name)
+            else _absent_name(name)
             for depth, name in enumerate(paths.names_of(inside))
         )
 
@@ -70,6 +70,18 @@ class Located:
             return [await self.stored(self.path)] if self.inside != paths.ROOT else []
         below = (each for each in self.caller.read if paths.is_below(each, self.path))
         return [await self.stored(each) for each in below]
+
+    async def readable(self) -> Callable[[bytes], bool]:
+        """Tells whether the caller may read a path that Git names in this history."""
+        if self.is_whole:
+            return lambda _: True
+        below = (each for each in self.caller.read if paths.is_below(each, self.scope))
+        prefixes = tuple([await self.stored(each) + b"/" for each in below])
+        return lambda stored: (stored + b"/").startswith(prefixes)
+
+    def spelled(self, stored: bytes) -> str:
+        """The monorepo path of one that Git names in this history."""
+        return paths.join(self.scope, spelled_path(stored))
 
 
 async def locate(monorepo: Monorepo, caller: Caller, path: str, rev: str = "") -> Located:
@@ -93,6 +105,14 @@ async def locate(monorepo: Monorepo, caller: Caller, path: str, rev: str = "") -
     objects, root = await scopes.visible_tree(reader, repository, tree, found.scope)
     inside = paths.relative(path, found.scope)
     return Located(reader, repository, found.scope, found.oid, inside, objects, root)
+
+
+async def at_tip_of(monorepo: Monorepo, located: Located, directory: str) -> Located:
+    """The same path at the tip of a directory above, instead of at the nearest tip."""
+    if located.repository is not monorepo.repository or directory == located.scope:
+        return located
+    above = await locate(monorepo, located.caller, directory)
+    return replace(above, inside=paths.relative(located.path, above.scope))
 
 
 def admit(monorepo: Monorepo, caller: Caller, spelled: str) -> Caller:
@@ -164,6 +184,12 @@ async def _in_import(reader: Caller, imported: ImportRepo, rev: str) -> ScopedCo
         if await repository.has_commit(oid):
             return ScopedCommit(oid, imported.path)
     return None
+
+
+def _absent_name(text: str) -> bytes:
+    """Only a spelling that a listing would give is undone. Another could hide `..`, `/` or NUL."""
+    name = unescaped(text)
+    return name if spelled_name(name) == text else text.encode()
 
 
 def _ref_names(rev: str) -> list[str]:

@@ -1,0 +1,57 @@
+"""Which commit each line of a file comes from, by stock git."""
+
+import os
+import re
+from typing import NamedTuple
+
+from monotrunk.git.deadlines import until_deadline
+from monotrunk.git.invocation import git
+from monotrunk.git.workspace import Workspace
+
+_MAX_OUTPUT_BYTES = 16 * 1024 * 1024
+_ENTRY = re.compile(rb"^([0-9a-f]{40}) (\d+) (\d+) (\d+)\n(?:.*\n)*?filename (.*)\n", re.MULTILINE)
+
+
+class Hunk(NamedTuple):
+    start: int  # From 1.
+    lines: int
+    commit: str
+    path: bytes  # The file's name in that commit.
+    start_there: int
+
+
+class Hunks(NamedTuple):
+    found: list[Hunk]  # In the file's order.
+    is_cut: bool  # Then some lines, the older ones, are in no hunk.
+
+
+async def blame(
+    workspace: Workspace,
+    commit: str,
+    path: bytes,
+    *,
+    as_root: str | None = None,
+    follows_renames: bool = True,
+) -> Hunks:
+    """`as_root` is a commit whose parents are not looked at."""
+    options = ["--incremental", *([] if follows_renames else ["--no-follow"])]
+    if as_root:
+        (workspace.path / "roots").write_text(f"{as_root}\n")
+        options.append("-Sroots")
+    command = git("blame", *options, operands=[commit], paths=[os.fsdecode(path)])
+    output = bytearray()
+    async with until_deadline(workspace, command) as reading:
+        async for chunk in reading.chunks():
+            output += chunk
+            if len(output) > _MAX_OUTPUT_BYTES:
+                break
+    hunks = sorted(
+        Hunk(int(start), int(lines), oid.decode(), _unquoted(name), int(start_there))
+        for oid, start_there, start, lines, name in _ENTRY.findall(bytes(output))
+    )
+    return Hunks(hunks, reading.is_late or len(output) > _MAX_OUTPUT_BYTES)
+
+
+def _unquoted(name: bytes) -> bytes:
+    """Git quotes an unusual name as C would."""
+    return name[1:-1].decode("unicode_escape").encode("latin-1") if name[:1] == b'"' else name

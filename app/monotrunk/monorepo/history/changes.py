@@ -1,0 +1,96 @@
+"""What one commit changed within a path, and what lies between two revisions."""
+
+from monotrunk.auth.caller import Caller
+from monotrunk.errors import Unavailable
+from monotrunk.git import history, walks
+from monotrunk.git.objects import EMPTY_TREE_ID
+from monotrunk.git.patches import FilePatch, patches
+from monotrunk.git.workspace import Workspace
+from monotrunk.monorepo.errors import not_found
+from monotrunk.monorepo.history import commits, revisions
+from monotrunk.monorepo.history.revisions import Located
+from monotrunk.monorepo.service import Monorepo
+from monotrunk_models.history import CommitDetail, Comparison, FileChangeStatus, PatchedFile
+
+MAX_COMPARED_COMMITS = 1000
+
+_NEAR = 64  # So many commits are read in process sooner than git starts.
+_STATUSES: dict[str, FileChangeStatus] = {
+    "A": "added",
+    "D": "deleted",
+    "M": "modified",
+    "R": "renamed",
+    "T": "modified",
+}
+
+
+async def read_commit(monorepo: Monorepo, caller: Caller, path: str, rev: str = "") -> CommitDetail:
+    """A merge is compared with its first parent."""
+    located = await revisions.locate(monorepo, caller, path, rev)
+    oid, pathspecs = located.commit, await located.pathspecs()
+    async with located.repository.workspace() as workspace:
+        if not located.is_whole:
+            oid = await _last_readable_change(workspace, located, pathspecs)
+        parents = (await located.repository.commit(oid)).parents
+        changed = await patches(workspace, parents[0] if parents else EMPTY_TREE_ID, oid, pathspecs)
+    if not (changed.files or changed.is_cut):
+        await located.entry()
+    (commit,), is_cut = await commits.show(located, [oid])
+    files = [_file(located, each) for each in changed.files]
+    return {"commit": commit, "files": files, "truncated": is_cut or changed.is_cut}
+
+
+async def compare(
+    monorepo: Monorepo, caller: Caller, path: str, base: str, head: str = ""
+) -> Comparison:
+    old = await revisions.locate(monorepo, caller, path, base)
+    new = await revisions.locate(monorepo, caller, path, head)
+    # A deeper directory's tip has nothing in common with the other revision.
+    if head in revisions.THE_TIP and base in revisions.THE_TIP:
+        old = new
+    elif head in revisions.THE_TIP:
+        new = await revisions.at_tip_of(monorepo, new, old.scope)
+    elif base in revisions.THE_TIP:
+        old = await revisions.at_tip_of(monorepo, old, new.scope)
+    if old.scope != new.scope or old.repository.id != new.repository.id:
+        raise not_found("base and head are in the histories of different directories")
+    pathspecs, between = await new.pathspecs(), [new.commit, f"^{old.commit}"]
+    async with new.repository.workspace() as workspace:
+        fork = await _merge_base(workspace, old, new)
+        changed = await patches(workspace, fork, new.commit, pathspecs)
+        walk = await walks.changes(workspace, between, pathspecs, MAX_COMPARED_COMMITS + 1)
+    is_cut = changed.is_cut or walk.is_late or len(walk.commits) > MAX_COMPARED_COMMITS
+    if not (changed.files or walk.commits or is_cut or await old.find()):
+        await new.entry()
+    shown = await commits.show(new, walk.commits[:MAX_COMPARED_COMMITS])
+    files = [_file(new, each) for each in changed.files]
+    return {"commits": shown.commits, "files": files, "truncated": is_cut or shown.is_cut}
+
+
+async def _last_readable_change(
+    workspace: Workspace, located: Located, pathspecs: list[bytes]
+) -> str:
+    """Stands in for a tip above the caller's scopes, which may be a commit to something else."""
+    walk = await walks.changes(workspace, [located.commit], pathspecs, 1)
+    if walk.commits:
+        return walk.commits[0]
+    raise Unavailable("git took too long") if walk.is_late else revisions.unknown_path(located.path)
+
+
+async def _merge_base(workspace: Workspace, old: Located, new: Located) -> str:
+    if await history.first_parent_line(new.repository, old.commit, new.commit, _NEAR) is not None:
+        return old.commit
+    if fork := await history.merge_base(workspace, old.commit, new.commit):
+        return fork
+    raise not_found("base and head have no commit in common")
+
+
+def _file(located: Located, file: FilePatch) -> PatchedFile:
+    return {
+        "path": located.spelled(file.path),
+        "old_path": located.spelled(file.old_path) if file.old_path != file.path else None,
+        "status": _STATUSES[file.status],
+        "additions": file.additions,
+        "deletions": file.deletions,
+        "patch": None if file.text is None else file.text.decode(errors="replace"),
+    }
