@@ -7,7 +7,6 @@ from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from functools import cache, partial
 from pathlib import Path
-from typing import NamedTuple
 
 from rich import filesize
 from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColumn
@@ -20,11 +19,14 @@ from monotrunk.client.terminal import counted, one_line, open_console
 from monotrunk.client.transcript_files import (
     READ_ERRORS,
     NotATranscript,
+    Stamp,
     Transcript,
     Unusable,
     default_folders,
     files_under,
-    identify,
+    stamp_of,
+    transcripts_in,
+    without_continued,
 )
 from monotrunk.client.upload import Sent, Upload
 
@@ -32,12 +34,6 @@ WATCH_SECONDS = 2
 UNDATED = datetime.max.replace(tzinfo=UTC)
 PROGRESS_FROM_BYTES = 4 << 20
 STATUS_STYLES = {"synced": "green", "would send": "green", "failed": "red"}
-
-
-class Stamp(NamedTuple):
-    modified: int
-    size: int
-    inode: int
 
 
 class Sync:
@@ -99,16 +95,18 @@ class Sync:
         self._stored_sessions.cache_clear()
         clone_at = cache(partial(find_clone, server=self._api.server))
         sessions: dict[tuple[str, str], list[tuple[Transcript, Checkout]]] = defaultdict(list)
-        for path, stamp in changed.items():
-            if transcript := self._identify(path):
-                directory = transcript.identity.directory
-                if checkout := (
-                    Checkout.named(self._repo, directory) if self._repo else clone_at(directory)
-                ):
-                    sessions[checkout.repo, transcript.name].append((transcript, checkout))
-                    continue
+        found = [transcript for path in changed for transcript in self._transcripts_in(path)]
+        for transcript in without_continued(found):
+            directory = transcript.identity.directory
+            if checkout := (
+                Checkout.named(self._repo, directory) if self._repo else clone_at(directory)
+            ):
+                sessions[checkout.repo, transcript.name].append((transcript, checkout))
+            else:
                 self._tally["unrelated"] += 1
-            self._handled[path] = stamp
+        # A file is handled once all its sessions are, so that an outage loses none of them.
+        waiting = Counter(each.path for files in sessions.values() for each, _ in files)
+        self._handled |= {path: stamp for path, stamp in changed.items() if not waiting[path]}
 
         # The server lists sessions in the order they reach it, so the earliest goes first.
         for files in sorted(
@@ -118,21 +116,22 @@ class Sync:
                 # If two differing files could both restart their session, they would on every run.
                 may_restart = transcript is files[-1][0]
                 self._upload(transcript, checkout, may_restart, changed[transcript.path].size)
-                self._handled[transcript.path] = changed[transcript.path]
+                waiting[transcript.path] -= 1
+                if not waiting[transcript.path]:
+                    self._handled[transcript.path] = changed[transcript.path]
 
     def _changed_files(self) -> dict[Path, Stamp]:
         """Oldest first."""
         stamps = {}
         for path in files_under(self._paths):
             with suppress(FileNotFoundError):
-                stat = path.stat()
-                stamps[path] = Stamp(stat.st_mtime_ns, stat.st_size, stat.st_ino)
+                stamps[path] = stamp_of(path)
         changed = [path for path in stamps if stamps[path] != self._handled.get(path)]
         return {path: stamps[path] for path in sorted(changed, key=lambda p: (stamps[p], p))}
 
-    def _identify(self, path: Path) -> Transcript | None:
+    def _transcripts_in(self, path: Path) -> list[Transcript]:
         try:
-            return identify(path)
+            return transcripts_in(path)
         except NotATranscript as reason:
             if path in self._paths or isinstance(reason, Unusable):
                 self._report("failed", path, str(reason))
@@ -140,7 +139,7 @@ class Sync:
                 self._tally["other"] += 1
         except READ_ERRORS as error:
             self._report("failed", path, _read_fault(error))
-        return None
+        return []
 
     def _upload(
         self, transcript: Transcript, checkout: Checkout, may_restart: bool, size: int

@@ -1,14 +1,18 @@
 """Finds transcript files and tells which session each one holds."""
 
 import codecs
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from monotrunk.client.formats import detect, readers
+from monotrunk.client.sources import codex
+from monotrunk.client.sources.streams import Pieces, content_of, stream_of
 from monotrunk.compression import zstd
-from monotrunk.transcripts.lines import READ_BYTES, open_transcript
+from monotrunk.transcripts.lines import READ_BYTES, Stream, open_transcript
 from monotrunk.transcripts.reader import Identity, Reader
 
 SUFFIXES = (".jsonl", ".jsonl.zst")
@@ -24,11 +28,41 @@ class Unusable(NotATranscript):
     """It may well hold a session, so passing over it in silence could lose one."""
 
 
+class Stamp(NamedTuple):
+    """Differs after a change, and is taken without reading any content."""
+
+    modified: int
+    size: int
+    inode: int
+
+
 @dataclass(frozen=True, slots=True)
 class Transcript:
+    """One session's lines. Read them with `open`: they need not be the bytes of `path`."""
+
     path: Path
+    """The file that changes when the session goes on. It may hold other sessions too."""
     reader: type[Reader]
     identity: Identity
+    earlier_files: tuple[Path, ...] = ()
+    """Finished files whose lines come first."""
+    derive: Callable[[], Pieces] | None = None
+    """Gives the lines, where they are made from the source rather than copied from it."""
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether `open` gives exactly the bytes of `path`, so that seeking is cheap."""
+        return not (self.derive or self.earlier_files or self.path.suffix == ".zst")
+
+    def open(self) -> Stream:
+        if self.derive:
+            return stream_of(self.derive())
+        if self.earlier_files:
+            return stream_of(content_of([*self.earlier_files, self.path]))
+        return open_transcript(self.path)
+
+    def stamp(self) -> Stamp:
+        return stamp_of(self.path)
 
     @property
     def name(self) -> str:
@@ -53,7 +87,33 @@ def files_under(paths: Iterable[Path]) -> Iterator[Path]:
             yield path
 
 
+def stamp_of(path: Path) -> Stamp:
+    stat = path.stat()
+    modified, size = stat.st_mtime_ns, stat.st_size
+    if path.suffix == ".db":
+        # SQLite appends to its log, and leaves the database itself alone for a long time.
+        with suppress(FileNotFoundError):
+            log = path.with_name(f"{path.name}-wal").stat()
+            modified, size = max(modified, log.st_mtime_ns), size + log.st_size
+    return Stamp(modified, size, stat.st_ino)
+
+
+def transcripts_in(path: Path) -> list[Transcript]:
+    """Every session that the file holds, each with the files that came before it."""
+    transcript = identify(path)
+    if earlier := codex.earlier_files(path):
+        transcript = replace(identify(earlier[0]), path=path, earlier_files=earlier)
+    return [transcript]
+
+
+def without_continued(transcripts: list[Transcript]) -> list[Transcript]:
+    """Leaves out those whose lines another one begins with."""
+    continued = {file.absolute() for each in transcripts for file in each.earlier_files}
+    return [each for each in transcripts if each.path.absolute() not in continued]
+
+
 def identify(path: Path) -> Transcript:
+    """The session of one JSON Lines file, taken by itself."""
     # A transcript is read more than once, and each reader of a pipe would get other bytes.
     if not path.is_file():
         raise Unusable("It is not a regular file; save it as one first.")

@@ -24,7 +24,6 @@ from monotrunk.transcripts.lines import (
     Record,
     Stream,
     complete_lines,
-    open_transcript,
     parse,
 )
 from monotrunk.transcripts.reader import Reader, Reading
@@ -134,7 +133,7 @@ class Upload:
             sent.restarted = match is Match.DIFFERS
             sent.generation = stored.generation + sent.restarted
             start = 0 if sent.restarted else stored.length
-        with open_transcript(self._transcript.path) as stream:
+        with self._transcript.open() as stream:
             for line in complete_lines(stream):
                 if line.end > start:
                     sent.size = line.end - start
@@ -143,7 +142,7 @@ class Upload:
 
     @contextmanager
     def _raw_cursor(self) -> Iterator[RawCursor]:
-        with open_transcript(self._transcript.path) as stream:
+        with self._transcript.open() as stream:
             yield RawCursor(stream)
 
     def _compare(self, capture_id: int, stored: Stored, raw: RawCursor) -> Match:
@@ -199,7 +198,7 @@ class Upload:
 
         # Stored lines are read again rather than the reader's state being kept: it costs little,
         # and a tool call still meets its answer when the two fall into different runs.
-        with open_transcript(self._transcript.path) as stream:
+        with self._transcript.open() as stream:
             for line in complete_lines(stream):
                 if line.end - raw.position > segment_bytes:
                     seal()
