@@ -98,3 +98,11 @@ def codex_turn(turn_id, prompt, total_tokens):
         codex("response_item", type="message", role="assistant", content=reply),
         codex("event_msg", type="token_count", info={"total_token_usage": usage}),
     ]
+
+
+def codex_usage(total, last):
+    info = {
+        "total_token_usage": {"input_tokens": total},
+        "last_token_usage": {"input_tokens": last},
+    }
+    return codex("event_msg", type="token_count", info=info)

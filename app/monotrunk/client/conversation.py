@@ -2,9 +2,10 @@
 
 import json
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict
+from itertools import count
 
 from rich.console import Console
 from rich.table import Table
@@ -15,11 +16,13 @@ from monotrunk.client.formats import detect
 from monotrunk.client.stored import latest_checkpoint
 from monotrunk.client.terminal import local_time, one_line, open_console, printable
 from monotrunk.transcripts.lines import Record, Stream, records
-from monotrunk.transcripts.reader import Remark, as_count, as_record, as_text
+from monotrunk.transcripts.reader import Reading, Remark, as_count, as_record, as_text
 
 INDENT = "  "
 MAX_TEXT_WIDTH = 100
 MAX_STEP_WIDTH = 200
+PERSONS_ROLES = ("prompt", "decision", "command")
+ORIGIN_LABELS = {"fork": "Fork of", "continuation": "Resumes"}
 
 
 class Conversation:
@@ -53,13 +56,13 @@ class Conversation:
                 console.print(f"\n— {one_line(remark.text)} —", style="dim")
                 speaker = None
                 continue
-            if remark.role == "prompt":
+            if remark.role in PERSONS_ROLES:
                 console.print("\nUser", style="bold cyan")
             elif speaker != "agent":
                 console.print("\nAgent", style="bold magenta")
-            elif remark.role == "reply":
+            elif remark.role in ("reply", "plan"):
                 console.print()
-            speaker = "user" if remark.role == "prompt" else "agent"
+            speaker = "user" if remark.role in PERSONS_ROLES else "agent"
             self._print_remark(console, remark)
 
         if files := self._files():
@@ -72,9 +75,10 @@ class Conversation:
             console.print(table)
 
     def _print_remark(self, console: Console, remark: Remark) -> None:
-        if remark.role in ("prompt", "reply"):
+        if remark.role not in ("tool", "failure"):
+            words = f"$ {remark.text}" if remark.role == "command" else remark.text
             width = min(console.width, MAX_TEXT_WIDTH) if console.is_terminal else console.width
-            for line in Text(printable(remark.text).strip("\n")).wrap(console, width - len(INDENT)):
+            for line in Text(printable(words).strip("\n")).wrap(console, width - len(INDENT)):
                 console.print(f"{INDENT}{line.plain}".rstrip(), soft_wrap=True)
             return
         text = remark.text.replace(f"{self._directory}/", "") if self._directory else remark.text
@@ -93,12 +97,13 @@ class Conversation:
             as_text(metadata.get(key))
             for key in ("agent", "agent_version", "model", "branch", "parent")
         )
+        origin_label = ORIGIN_LABELS.get(as_text(metadata.get("relation")), "Parent")
         return [
             ("Session", f"{self._id} from {session['producer_id']}"),
             ("Started", local_time(session["started_at"] or session["created_at"])),
             ("Repo", session["repo_id"] + (f" on {branch}" if branch else "")),
             ("Agent", f"{agent} {version}".strip() + (f" with {model}" if model else "")),
-            ("Parent", parent and self._describe_parent(parent)),
+            (origin_label, parent and self._describe_parent(parent)),
             ("Tokens", _tokens(metadata)),
         ]
 
@@ -119,10 +124,16 @@ class Conversation:
             if self._checkpoint:
                 self._api.read_transcript(self._id, self._checkpoint["checkpoint_id"], file.write)
             if detected := detect(rewound):
-                reader, self._directory = detected[0](), detected[1].directory
-                file.seek(0)
-                for record in records(file):
-                    yield from reader.read(record).remarks
+                reader_type, identity = detected
+                self._directory = identity.directory
+
+                def readings() -> Iterator[Reading]:
+                    reader = reader_type()
+                    file.seek(0)
+                    return map(reader.read, records(file))
+
+                undone = _undone_prompts(readings())
+                yield from _marking_undone(readings(), undone)
                 return
         # Some other producer's session: all we can tell is each event's kind.
         for event in self._api.events(self._id):
@@ -139,6 +150,29 @@ class Conversation:
                 if op["op"] not in ops:
                     ops.append(op["op"])
         return dict(sorted(files.items()))
+
+
+def _undone_prompts(readings: Iterable[Reading]) -> set[int]:
+    """The numbers of the prompts that a later revert took back."""
+    standing: list[int] = []
+    undone: set[int] = set()
+    for reading in readings:
+        for _ in range(min(reading.undone_prompts, len(standing))):
+            undone.add(standing.pop())
+        for remark in reading.remarks:
+            if remark.role == "prompt":
+                standing.append(len(standing) + len(undone))
+    return undone
+
+
+def _marking_undone(readings: Iterable[Reading], undone: set[int]) -> Iterator[Remark]:
+    numbers = count()
+    for reading in readings:
+        for remark in reading.remarks:
+            if remark.role == "prompt" and next(numbers) in undone:
+                yield Remark("note", f"Taken back: {remark.text}")
+            else:
+                yield remark
 
 
 def _tokens(metadata: Record) -> str:

@@ -11,7 +11,8 @@ from monotrunk.transcripts.added_lines import Runs
 from monotrunk.transcripts.lines import Record
 from monotrunk_models.capture import EventKind, FileOpKind
 
-Role = Literal["prompt", "reply", "tool", "failure", "note"]
+Role = Literal["prompt", "reply", "tool", "failure", "note", "decision", "command", "plan"]
+"""A `decision` is the person's answer, correction or approval; a `command`, their shell command."""
 Relation = Literal["sub-agent", "fork", "continuation"]
 
 Value = TypeVar("Value")
@@ -47,6 +48,8 @@ class Edit:
     directory: str
     added: Runs
     """Made by the functions of `added_lines`. An edit that added nothing is left out."""
+    call_id: str = ""
+    """The same wherever the edit is recorded, as by both a sub-agent and its parent."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +74,12 @@ class Reading:
     """When the line was written, if it says."""
     model: str = ""
     """The model at work on this line, if known."""
+    via: str = ""
+    """The sub-agent whose step this line records, in a transcript that is not its own."""
+    copied: bool = False
+    """The line repeats the session that this one came from, which has its edits and tokens."""
+    undone_prompts: int = 0
+    """How many of the latest prompts that still stood are taken back here."""
 
     def add_edit(self, path: str, directory: str, added: Runs) -> None:
         if path and added:
@@ -101,6 +110,9 @@ class Reader(ABC):
 
     def __init__(self) -> None:
         self.summary = Summary()
+
+    def expect(self, identity: Identity) -> None:  # noqa: B027
+        """Called before the first line with what `identify` found, which lines may not repeat."""
 
     @staticmethod
     @abstractmethod
@@ -134,6 +146,10 @@ def as_text(value: object) -> str:
 
 def as_record(value: object) -> Record:
     return value if isinstance(value, dict) else {}
+
+
+def as_list(value: object) -> list[object]:
+    return value if isinstance(value, list) else []
 
 
 def as_count(value: object) -> int:

@@ -1,21 +1,21 @@
-"""Codex CLI up to 0.148, including the files without an envelope from before September 2025."""
+"""Codex CLI up to 0.169, including the files without an envelope from before September 2025."""
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 
-import orjson
-
+from monotrunk.transcripts.codex_tools import CodexTools
 from monotrunk.transcripts.lines import Record
 from monotrunk.transcripts.reader import (
     Identity,
     Reader,
     Reading,
     Recent,
+    Relation,
     Remark,
-    Touch,
     as_count,
     as_record,
     as_text,
@@ -23,7 +23,8 @@ from monotrunk.transcripts.reader import (
     first_text,
     joined_text,
 )
-from monotrunk_models.capture import EventKind, FileOpKind
+from monotrunk.transcripts.titles import Rank, Title
+from monotrunk_models.capture import EventKind
 
 CALLS = {"function_call", "custom_tool_call", "local_shell_call", "web_search_call"}
 OUTPUTS = {"function_call_output", "custom_tool_call_output"}
@@ -41,14 +42,9 @@ EVENT_KINDS: dict[str, EventKind] = {
     "patch_apply_end": "tool_result",
     "FileChange": "tool_result",
 }
-CHANGES: dict[str, FileOpKind] = {"add": "write", "update": "patch", "delete": "delete"}
 TOKEN_COUNTS = ("input_tokens", "cached_input_tokens", "output_tokens")
 
-PATCH_HEADER = re.compile(
-    r"^\*\*\* (Add|Update|Delete) File: (.+)(?:\n\*\*\* Move to: (.+))?", re.M
-)
-PATCH_APPLIED = re.compile(r"Success\. Updated the following files|\AScript completed")
-CALL_FAILED = re.compile(r"\AScript failed|^(?:Process exited with code|Exit code:) [1-9]\d*", re.M)
+SHELL_COMMAND = re.compile(r"<user_shell_command>\s*+<command>(.*?)</command>", re.DOTALL)
 INJECTED_TEXT = ("<environment_context>", "<user_instructions>", "# AGENTS.md")
 LEGACY_DIRECTORY = re.compile(r"(?:<cwd>|Current working directory: )([^<\n]+)")
 UUID_V7 = re.compile(r"([0-9a-f]{8})-([0-9a-f]{4})-7")
@@ -62,10 +58,11 @@ class Codex(Reader):
         self._header: Record = {}
         self._directory = ""
         self._inherited = False
-        self._inherited_tokens: Record = {}
-        self._prompted = False
-        self._unanswered_patches: Recent[list[Touch]] = Recent()
-        self._reported_patches: Recent[bool] = Recent()
+        self._title = Title(self.summary)
+        self._tools = CodexTools()
+        self._running_total: list[int] | None = None
+        self._total_is_borrowed = False
+        self._prompt_ordinals: deque[int] = deque(maxlen=Recent.CAPACITY)
 
     @staticmethod
     def default_folders() -> list[Path]:
@@ -87,7 +84,7 @@ class Codex(Reader):
         if not (thread := as_text(header.get("id"))):
             return None
         started_at = as_time(header.get("timestamp")) or as_time(first.get("timestamp"))
-        return Identity(thread, _parent(header), directory, started_at)
+        return Identity(thread, _parent(header), directory, started_at, _relation(header))
 
     def read(self, record: Record) -> Reading:
         record_type, payload = as_text(record.get("type")), as_record(record.get("payload"))
@@ -101,13 +98,21 @@ class Codex(Reader):
             reading = self._read_legacy(record)
         else:
             reading = Reading("unknown")
-        # The parent's own session already holds the turns that a fork opens with.
-        return Reading(reading.kind, reading.native_id) if self._inherited else reading
+        if self._inherited:
+            # The parent's own session already holds the turns that a fork opens with.
+            reading = Reading(reading.kind, reading.native_id, copied=True)
+        elif any(remark.role == "prompt" for remark in reading.remarks):
+            self._prompt_ordinals.append(as_count(record.get("ordinal")))
+        reading.time, reading.model = as_time(record.get("timestamp")), self.summary.model
+        return reading
 
     def _read_context(self, record_type: str, payload: Record) -> Reading:
         reading = Reading("system")
         if record_type == "session_meta" and not self._header:
             self._read_header(payload)
+        elif record_type == "session_meta":
+            if payload.get("id") == self._header.get("id") and payload.get("history_base"):
+                self._read_revert(payload, reading)
         elif record_type == "turn_context":
             self._enter_turn(payload)
             self._directory = as_text(payload.get("cwd")) or self._directory
@@ -118,9 +123,24 @@ class Codex(Reader):
 
     def _read_header(self, header: Record) -> None:
         self._header = header
+        self._title.offer_id(as_text(header.get("id")))
+        self._running_total, self._total_is_borrowed = None, bool(header.get("history_base"))
         self._directory = as_text(header.get("cwd"))
         self.summary.agent_version = as_text(header.get("cli_version"))
         self.summary.branch = as_text(as_record(header.get("git")).get("branch"))
+
+    def _read_revert(self, header: Record, reading: Reading) -> None:
+        """The thread goes on in another file, from some line of an earlier one."""
+        self._read_header(header)
+        self._inherited = False
+        kept = as_count(as_record(header.get("history_base")).get("end_ordinal_exclusive"))
+        self._undo(sum(ordinal >= kept for ordinal in self._prompt_ordinals), reading)
+
+    def _undo(self, prompts: int, reading: Reading) -> None:
+        reading.undone_prompts = min(prompts, len(self._prompt_ordinals))
+        for _ in range(reading.undone_prompts):
+            self._prompt_ordinals.pop()
+        reading.remarks.append(Remark("note", "Went back to an earlier turn"))
 
     def _enter_turn(self, turn: Record) -> None:
         """Ids begin with their time of creation, so a copied turn is older than its thread."""
@@ -143,10 +163,12 @@ class Codex(Reader):
 
     def _read_item(self, item: Record) -> Reading:
         item_type, native_id = as_text(item.get("type")), first_text(item, ("call_id", "id"))
+        if item_type in CALLS or item_type == "reasoning" or item.get("role") == "assistant":
+            self._total_is_borrowed = False
         if item_type in CALLS:
-            return Reading("tool_call", native_id, [self._read_call(item)])
+            return Reading("tool_call", native_id, [self._tools.call(item, self._directory)])
         if item_type in OUTPUTS:
-            return self._read_output(native_id, joined_text(item.get("output")))
+            return self._tools.answer(native_id, joined_text(item.get("output")))
         if item_type == "reasoning":
             return Reading("thinking", native_id)
         if item_type != "message":
@@ -155,34 +177,11 @@ class Codex(Reader):
         if item.get("role") == "assistant":
             return Reading("message", native_id, [Remark("reply", text)])
         typed = item.get("role") == "user" and not text.startswith(INJECTED_TEXT)
-        return Reading("message" if typed else "system", native_id)
-
-    def _read_call(self, call: Record) -> Remark:
-        tool = first_text(call, ("name", "type"))
-        arguments = _decoded(call.get("arguments")) or as_record(call.get("action"))
-        command = arguments.get("command")
-        text = (
-            " ".join(map(as_text, command))
-            if isinstance(command, list)
-            else first_text(arguments, ("cmd", "command", "input", "query", "path"))
-        ) or as_text(call.get("input"))
-        if tool == "apply_patch" or "apply_patch" in text:
-            # The `exec` tool holds the patch in a JavaScript string.
-            patch = text.replace("\\n", "\n") if tool == "exec" else text
-            directory = as_text(arguments.get("workdir")) or self._directory
-            if touches := list(_patch_touches(patch, directory)):
-                self._unanswered_patches[as_text(call.get("call_id"))] = touches
-                return Remark("tool", ", ".join(touch.path for touch in touches), "apply_patch")
-        return Remark("tool", text, tool)
-
-    def _read_output(self, call_id: str, output: str) -> Reading:
-        reading = Reading("tool_result", call_id)
-        touches = self._unanswered_patches.pop(call_id, None)
-        if failure := CALL_FAILED.search(output[:500]):
-            reading.remarks.append(Remark("failure", failure[0]))
-        elif touches and PATCH_APPLIED.search(output):
-            self._reported_patches[call_id] = True
-            reading.touches = touches
+        reading = Reading("message" if typed else "system", native_id)
+        if typed and (shell := SHELL_COMMAND.match(text)):
+            reading.remarks.append(Remark("command", shell[1].strip()))
+            if not self._inherited:
+                self._title.offer_command(f"! {shell[1].strip()}")
         return reading
 
     def _read_event(self, event: Record) -> Reading:
@@ -197,44 +196,51 @@ class Codex(Reader):
             prompt = as_text(event.get("message")) or joined_text(event.get("content"))
             reading.remarks.append(self._prompt(prompt))
         elif event_type in ("patch_apply_end", "FileChange"):
-            self._read_changes(event, reading)
+            self._tools.read_changes(event, self._directory, reading)
         elif event_type == "task_started":
             self._enter_turn(event)
         elif event_type == "turn_aborted":
             reading.remarks.append(Remark("note", "Interrupted"))
+        elif event_type == "thread_rolled_back":
+            self._undo(as_count(event.get("num_turns")), reading)
+        elif event_type == "thread_name_updated" and not self._inherited:
+            self._title.offer(as_text(event.get("thread_name")), Rank.CHOSEN)
         elif event_type == "token_count":
-            self._count_tokens(as_record(as_record(event.get("info")).get("total_token_usage")))
+            self._count_tokens(as_record(event.get("info")))
         return reading
 
-    def _read_changes(self, event: Record, reading: Reading) -> None:
-        # Codex's own report replaces our reading of the patch. Inside `exec` it has another call
-        # id than the script around it, so no pending patch can be told apart from it.
-        self._unanswered_patches.clear()
-        if reading.native_id and reading.native_id in self._reported_patches:
-            return
-        self._reported_patches[reading.native_id] = True
-        if not event.get("success", event.get("status", "completed") == "completed"):
-            reading.remarks.append(Remark("failure", as_text(event.get("stderr")) or "Not applied"))
-            return
-        for path, value in as_record(event.get("changes")).items():
-            change = as_record(value)
-            op = CHANGES.get(as_text(change.get("type")), "patch")
-            reading.touches += _touches(op, path, as_text(change.get("move_path")), self._directory)
-
     def _prompt(self, text: str) -> Remark:
-        if not self._prompted:
-            self.summary.title, self._prompted = text, not self._inherited
+        self._title.offer_prompt(text, self._inherited)
         return Remark("prompt", text)
 
-    def _count_tokens(self, total: Record) -> None:
-        if self._inherited:
-            self._inherited_tokens = total or self._inherited_tokens
-        elif total:
-            summary = self.summary
-            summary.input_tokens, summary.cached_input_tokens, summary.output_tokens = (
-                max(0, as_count(total.get(name)) - as_count(self._inherited_tokens.get(name)))
-                for name in TOKEN_COUNTS
-            )
+    def _count_tokens(self, info: Record) -> None:
+        """The running total may start at another thread's, fall back, restart or be repeated."""
+        total, last = _counts(info.get("total_token_usage")), _counts(info.get("last_token_usage"))
+        before = self._running_total
+        if total is None or total == before:
+            return
+        self._running_total = total
+        # Until the model has answered, a file that builds on another only repeats that one's total.
+        if self._inherited or self._total_is_borrowed:
+            return
+        used = [now - then for now, then in zip(total, before or total, strict=True)]
+        if before is None or total == last or min(used) < 0:
+            used = last or total
+        self.summary.input_tokens += used[0]
+        self.summary.cached_input_tokens += used[1]
+        self.summary.output_tokens += used[2]
+
+
+def _counts(usage: object) -> list[int] | None:
+    counts = as_record(usage)
+    return [as_count(counts.get(name)) for name in TOKEN_COUNTS] if counts else None
+
+
+def _relation(header: Record) -> Relation | None:
+    if not _parent(header):
+        return None
+    spawned = header.get("parent_thread_id") or "subagent" in as_record(header.get("source"))
+    return "sub-agent" if spawned else "fork"
 
 
 def _parent(header: Record) -> str | None:
@@ -254,24 +260,6 @@ def _legacy_directory(record: Record) -> str:
     text = joined_text(record.get("content"))
     found = text.startswith("<environment_context>") and LEGACY_DIRECTORY.search(text)
     return found[1] if found else ""
-
-
-def _decoded(arguments: object) -> Record:
-    try:
-        return as_record(orjson.loads(as_text(arguments)))
-    except orjson.JSONDecodeError:
-        return {}
-
-
-def _patch_touches(patch: str, directory: str) -> Iterator[Touch]:
-    for action, path, moved_to in PATCH_HEADER.findall(patch):
-        yield from _touches(CHANGES[action.lower()], path.strip(), moved_to.strip(), directory)
-
-
-def _touches(op: FileOpKind, path: str, moved_to: str, directory: str) -> list[Touch]:
-    if moved_to:
-        return [Touch("delete", path, directory), Touch("write", moved_to, directory)]
-    return [Touch(op, path, directory)]
 
 
 READER = Codex

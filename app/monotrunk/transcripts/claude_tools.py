@@ -1,0 +1,139 @@
+"""Pairs Claude Code's tool calls with their results."""
+
+import re
+
+from monotrunk.transcripts.added_lines import Runs, added_between, added_by_hunks
+from monotrunk.transcripts.effects import Awaited, Effects
+from monotrunk.transcripts.lines import Record
+from monotrunk.transcripts.reader import (
+    Edit,
+    Reading,
+    Recent,
+    Remark,
+    Touch,
+    as_list,
+    as_record,
+    as_text,
+    first_text,
+    joined_text,
+)
+from monotrunk_models.capture import FileOpKind
+
+FILE_TOOLS: dict[str, tuple[FileOpKind, str]] = {
+    "Read": ("read", "file_path"),
+    "Write": ("write", "file_path"),
+    "Edit": ("patch", "file_path"),
+    "MultiEdit": ("patch", "file_path"),
+    "NotebookEdit": ("patch", "notebook_path"),
+    "Grep": ("search", "path"),
+    "Glob": ("search", "path"),
+}
+EDITING_TOOLS = {"Write", "Edit", "MultiEdit", "NotebookEdit"}
+PLAN_TOOLS = {"ExitPlanMode", "exit_plan_mode"}
+QUESTION_TOOL = "AskUserQuestion"
+# The input that says most about a call, best first.
+TELLING_INPUTS = (
+    "command",
+    "file_path",
+    "notebook_path",
+    "pattern",
+    "url",
+    "query",
+    "description",
+    "skill",
+)
+REFUSALS = (
+    "The user doesn't want to proceed with this tool use",
+    "The user doesn't want to take this action",
+    "Permission for this tool use was denied",
+)
+CORRECTION = re.compile(r"the user said:|following reason for the rejection:", re.I)
+AFTER_CORRECTION = "\n\nNote: The user's next message"
+
+
+class ClaudeTools:
+    def __init__(self) -> None:
+        self._touches: Recent[Touch] = Recent()
+        self._inputs: Awaited[tuple[str, Record, str]] = Awaited()
+
+    def call(self, call: Record, directory: str) -> Remark:
+        tool, arguments = as_text(call.get("name")), as_record(call.get("input"))
+        call_id = as_text(call.get("id"))
+        if tool in FILE_TOOLS:
+            op, key = FILE_TOOLS[tool]
+            if path := as_text(arguments.get(key)) or ("." if op == "search" else ""):
+                self._touches[call_id] = Touch(op, path, directory)
+        if tool in EDITING_TOOLS or tool in PLAN_TOOLS or tool in ("Bash", QUESTION_TOOL):
+            self._inputs[call_id] = tool, arguments, directory
+        if tool in PLAN_TOOLS and (plan := as_text(arguments.get("plan"))):
+            return Remark("plan", plan, tool)
+        questions = (
+            as_record(each).get("question") for each in as_list(arguments.get("questions"))
+        )
+        text = first_text(arguments, TELLING_INPUTS) or " ".join(map(as_text, questions))
+        return Remark("tool", text, tool)
+
+    def answer(self, result: Record, details: Record, reading: Reading) -> None:
+        """`details` is the line's `toolUseResult`, which a sub-agent's lines may lack."""
+        call_id = as_text(result.get("tool_use_id"))
+        touch = self._touches.pop(call_id, None)
+        tool, arguments, directory = self._inputs.pop(call_id, ("", {}, ""))
+        if result.get("is_error"):
+            reading.remarks += _failure(joined_text(result.get("content")))
+        elif touch:
+            reading.touches.append(touch)
+            if tool and (added := _added(tool, arguments, details)):
+                reading.edits.append(Edit(touch.path, touch.directory, added, call_id))
+        elif tool == "Bash" and not details.get("interrupted"):
+            effects = Effects()
+            effects.add_written_heredocs(as_text(arguments.get("command")), directory)
+            effects.report(reading, call_id)
+        elif tool == QUESTION_TOOL:
+            answers = _answers(details) or joined_text(result.get("content"))
+            reading.remarks.append(Remark("decision", answers))
+        elif tool in PLAN_TOOLS:
+            plan = as_text(details.get("plan"))
+            if plan and plan != arguments.get("plan"):
+                reading.remarks.append(Remark("plan", plan, tool))
+            reading.remarks.append(Remark("decision", "Approved the plan"))
+
+
+def _failure(reason: str) -> list[Remark]:
+    reason = reason.removeprefix("<tool_use_error>").removesuffix("</tool_use_error>")
+    if not reason.startswith(REFUSALS):
+        return [Remark("failure", reason)]
+    remarks = [Remark("failure", "Refused")]
+    if correction := CORRECTION.search(reason):
+        words = reason[correction.end() :].partition(AFTER_CORRECTION)[0]
+        remarks.append(Remark("decision", words.strip()))
+    return remarks
+
+
+def _answers(details: Record) -> str:
+    lines = []
+    for question, answer in as_record(details.get("answers")).items():
+        notes = as_record(as_record(details.get("annotations")).get(question)).get("notes")
+        said = filter(None, map(as_text, [answer, *as_list(answer), notes]))
+        lines.append(f"{question}\n→ {'; '.join(said)}")
+    return "\n".join(lines)
+
+
+def _added(tool: str, arguments: Record, details: Record) -> Runs:
+    if hunks := as_list(details.get("structuredPatch")):
+        return tuple(
+            run
+            for hunk in hunks
+            for run in added_by_hunks(map(as_text, as_list(as_record(hunk).get("lines"))))
+        )
+    if tool == "Write":
+        return added_between(
+            as_text(details.get("originalFile")), as_text(arguments.get("content"))
+        )
+    if tool == "NotebookEdit":
+        source = "" if arguments.get("edit_mode") == "delete" else arguments.get("new_source")
+        return added_between(as_text(details.get("old_source")), as_text(source))
+    return tuple(
+        run
+        for edit in map(as_record, as_list(arguments.get("edits")) or [arguments])
+        for run in added_between(as_text(edit.get("old_string")), as_text(edit.get("new_string")))
+    )

@@ -1,0 +1,56 @@
+"""What patches and shell commands do to files, if they succeed. Several agents share them."""
+
+import re
+from dataclasses import dataclass, field
+
+from monotrunk.transcripts.added_lines import Runs, added_between, added_by_hunks, split_lines
+from monotrunk.transcripts.heredocs import heredocs, located
+from monotrunk.transcripts.reader import Edit, Reading, Recent, Touch, Value
+from monotrunk_models.capture import FileOpKind
+
+PATCH_OPS: dict[str, FileOpKind] = {"add": "write", "update": "patch", "delete": "delete"}
+PATCH_SECTION = re.compile(
+    r"^\*\*\* (?:(Add|Update|Delete) File: (.+)(?:\n\*\*\* Move to: (.+))?|End Patch)\n?", re.M
+)
+
+
+@dataclass(slots=True)
+class Effects:
+    touches: list[Touch] = field(default_factory=list)
+    edits: list[Edit] = field(default_factory=list)
+
+    def add(self, touch: Touch, added: Runs = (), moved_to: str = "") -> None:
+        if moved_to:
+            self.touches.append(Touch("delete", touch.path, touch.directory))
+            touch = Touch("write", moved_to, touch.directory)
+        self.touches.append(touch)
+        if added:
+            self.edits.append(Edit(touch.path, touch.directory, added))
+
+    def add_patch(self, patch: str, directory: str, below: str | None = "") -> None:
+        """From the `*** Begin Patch` format, applied in `below` as seen from `directory`."""
+        sections = PATCH_SECTION.split(patch)
+        for at in range(1, len(sections), 4):
+            action, path, moved_to, body = (part or "" for part in sections[at : at + 4])
+            path, moved_to = path.strip(), moved_to.strip()
+            if below != "":
+                path, moved_to = located(below, path) or "", located(below, moved_to) or ""
+            if path:
+                touch = Touch(PATCH_OPS[action.lower()], path, directory)
+                self.add(touch, added_by_hunks(split_lines(body)), moved_to)
+
+    def add_written_heredocs(self, script: str, directory: str) -> None:
+        for heredoc in heredocs(script):
+            for path, appends in heredoc.files:
+                touch = Touch("patch" if appends else "write", path, directory)
+                self.add(touch, added_between("", heredoc.body))
+
+    def report(self, reading: Reading, call_id: str) -> None:
+        reading.touches += self.touches
+        reading.edits += (Edit(e.path, e.directory, e.added, call_id) for e in self.edits)
+
+
+class Awaited(Recent[Value]):
+    """For unanswered calls that hold whole files, of which fewer can be kept."""
+
+    CAPACITY = 256
