@@ -174,6 +174,7 @@ class Upload:
         events = Events(self._api, capture_id)
         file_ops = FileOps(self._api, capture_id, stored.generation, self._checkout)
         reader = self._transcript.reader()
+        reader.expect(self._transcript.identity)
         previous, end = stored.checkpoint_id, 0
 
         def take(line: Line) -> None:
@@ -226,6 +227,7 @@ class Upload:
             "agent": reader.agent,
             **summary,
             "parent": self._transcript.parent_name,
+            "relation": self._transcript.identity.relation,
             "generation": generation,
             "transcript_sha256": sha256,
         }
