@@ -111,6 +111,18 @@ def test_a_commit_that_no_ref_reaches_counts_since_a_tag_can_name_it(trunk, pack
     assert stray in pack.push(trunk, place, pack.commit(pack.file(content=b"x" * padding)))
 
 
+@pytest.mark.parametrize("kind", [*HARMFUL, "mode", "merged"])
+def test_a_harmful_tree_is_found_deep_in_a_long_history(trunk, pack, place, kind):
+    odd_mode = (lambda pack: pack.file(mode=b"1100644"), "is not a file mode")
+    build, cause = HARMFUL.get(kind, odd_mode if kind == "mode" else HARMFUL["long name"])
+    start = pack.commit(pack.file())
+    parents = [start, pack.commit(pack.file(b"side"))] if kind == "merged" else [start]
+    head = pack.commit(build(pack), *parents)
+    for number in range(110):
+        head = pack.commit(pack.file(content=b"%d" % number), head)
+    assert cause in pack.push(trunk, place, head)
+
+
 def test_a_stored_history_is_judged_again_at_a_deeper_path(trunk, pack, place):
     head = pack.commit(pack.file(), pack.commit(pack.nested(124, b"d")))
     assert pack.push(trunk, f"{place}/a", head) == "ok"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence, Set
 
 from monotrunk.git.invocation import git
-from monotrunk.git.objects import TREE, Commit
+from monotrunk.git.objects import TREE, TYPE_NAMES, Commit
 from monotrunk.git.repository import ObjectReader
 from monotrunk.git.workspace import Workspace, directory_in
 
@@ -53,14 +53,15 @@ async def unreached(workspace: Workspace, heads: Iterable[str], commits: Set[str
     return found
 
 
-async def own_commits(workspace: Workspace) -> list[str]:
-    """The commits that were written here and not borrowed."""
+async def own_ids(workspace: Workspace, kind: int) -> list[str]:
+    """The objects of this kind that were written here and not borrowed."""
     arguments = ("--batch-check=%(objecttype) %(objectname)", "--batch-all-objects", "--unordered")
+    prefix = f"{TYPE_NAMES[kind]} ".encode()
     alone = {"GIT_ALTERNATE_OBJECT_DIRECTORIES": ""}
     async with workspace.spawn(git("cat-file", "--buffer", *arguments), environment=alone) as child:
-        commits = [line[7:47].decode() async for line in child.stdout if line[:7] == b"commit "]
+        found = [line[-41:-1].decode() async for line in child.stdout if line.startswith(prefix)]
         await child.finish()
-    return commits
+    return found
 
 
 async def last_change(workspace: Workspace, tip: str, path: str) -> str | None:

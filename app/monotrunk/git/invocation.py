@@ -1,7 +1,10 @@
 """What git may be asked to do, and how a request's text is kept from becoming an option."""
 
+import sys
 from collections.abc import Sequence
 from typing import NamedTuple
+
+CAN_LIMIT_MEMORY = sys.platform == "linux"
 
 
 class _Rules(NamedTuple):
@@ -32,6 +35,7 @@ _COMMANDS = {
 class Invocation(NamedTuple):
     arguments: tuple[str, ...]
     seconds: float  # Then it is killed.
+    max_memory: int | None = None  # In bytes. Only where `CAN_LIMIT_MEMORY`.
 
 
 def git(

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import resource
 import shutil
 import signal
 import socket
@@ -166,6 +167,9 @@ class Git:
             stack.push_async_callback(_end, process)
             deadline = asyncio.get_running_loop().call_later(invocation.seconds, _kill, process)
             stack.callback(deadline.cancel)
+            if limit := invocation.max_memory:
+                with suppress(ProcessLookupError):
+                    resource.prlimit(process.pid, resource.RLIMIT_DATA, (limit, limit))
             if priority is Priority.BACKGROUND:
                 with suppress(ProcessLookupError):
                     os.setpriority(os.PRIO_PROCESS, process.pid, 10)

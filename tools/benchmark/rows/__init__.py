@@ -13,6 +13,7 @@ from tools.benchmark.rows import (
     git,
     history,
     interference,
+    moving_in,
     scale,
 )
 
@@ -27,6 +28,7 @@ ROWS: dict[str, Row] = {
     "clone": git.clone,
     "history": git.history,
     "first-clone": git.first_clone,
+    "move-in": moving_in.move_in,
     "push": git.push,
     "code-search": code_search.code_search,
     "read-history": history.read_history,

@@ -111,6 +111,7 @@ async def _copy_push(
     below: Mapping[str, str],
 ) -> dict[str, Brought]:
     graph, brought = await history.graph(workshop.workspace, head.oid, since=old), {}
+    await workshop.load(graph)
     for scope, tip in above.items():
         brought[scope] = Brought(
             [await widen_push(workshop, graph, head, ScopedCommit(tip, scope))]

@@ -42,6 +42,11 @@ class Workshop(TreeMaker):
         made = self._made.get(oid)
         return parse(made) if made else await self._source.read(oid)
 
+    async def load(self, commits: Iterable[str]) -> None:
+        """Has git read many commits at once, which is quicker than reading each."""
+        async for stored in self.workspace.read_objects(list(commits)):
+            self._hold(stored)
+
     def add_tree(self, tree: Tree) -> Tree:
         self._hold(tree.stored)
         if tree.splice:

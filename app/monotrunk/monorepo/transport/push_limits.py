@@ -8,9 +8,11 @@ from monotrunk.git import history
 from monotrunk.git.incoming import Incoming
 from monotrunk.git.objects import COMMIT, Commit
 from monotrunk.git.repository import ObjectReader, Parsed
+from monotrunk.monorepo.transport.screening import doubtful
 from monotrunk.monorepo.trunk.tree_limits import Survey
 from monotrunk.web.errors import ApiError
 
+_FEW_COMMITS = 100
 _COMPARED_PARENTS = 2
 _RECENT_BYTES = 4 * 1024 * 1024
 
@@ -48,7 +50,10 @@ async def check_history(
     for head, base in heads:
         await survey.check_tree(head.tree, base and (await reader.commit(base)).tree)
     checked = {head.oid for head, _ in heads}
-    for oid in await _new_commits(incoming, tip, checked):
+    commits: Sequence[str] = await _new_commits(incoming, tip, checked)
+    if len(commits) > _FEW_COMMITS:
+        commits = await doubtful(incoming.workspace, path, commits)
+    for oid in commits:
         if oid in checked:
             continue
         commit = await reader.commit(oid)
@@ -63,7 +68,7 @@ async def check_history(
 async def _new_commits(incoming: Incoming, tip: str | None, heads: set[str]) -> list[str]:
     starts = list(heads)
     if not incoming.objects:  # They are too many to hold, or none was sent.
-        starts += await history.own_commits(incoming.workspace)
+        starts += await history.own_ids(incoming.workspace, COMMIT)
     else:
         starts += [oid for oid, each in incoming.objects.items() if each.kind == COMMIT]
         parents = {parent for oid in starts for parent in (await incoming.commit(oid)).parents}
