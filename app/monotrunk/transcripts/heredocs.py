@@ -18,6 +18,7 @@ EXPANDED = re.compile(r"[$`*?]|\A~|\A-\Z")
 ABSOLUTE = re.compile(r"/|[A-Za-z]:[\\/]")
 PREFIXES = {"sudo", "then", "do", "else", "{", "command"}
 WRITES = {">": False, ">|": False, "1>": False, "&>": False, ">>": True, "1>>": True}
+OPENERS = ("<<", "<<-")
 MAX_DIRECTORY_LENGTH = 4096
 
 
@@ -37,6 +38,10 @@ class _Command:
     words: list[str] = field(default_factory=list)
     redirections: list[tuple[str, str]] = field(default_factory=list)
     piped: bool = False
+
+    @property
+    def has_heredoc(self) -> bool:
+        return any(operator in OPENERS for operator, _ in self.redirections)
 
     def files(self) -> list[tuple[str, bool]]:
         program, *arguments = self.words or [""]
@@ -85,6 +90,9 @@ def heredocs(script: str) -> Iterator[Heredoc]:
             operator = symbol
         else:
             command.piped = symbol == "|"
+            # A line can hold any number of commands, and few of them matter.
+            if not any(each.has_heredoc for each in line[-2:]):
+                line.pop()
             line.append(_Command(_directory_after(command, symbol, subshells)))
             if symbol == "\n":
                 found, position = _read_bodies(script, position, line)
@@ -107,7 +115,7 @@ def _read_bodies(script: str, position: int, line: list[_Command]) -> tuple[list
     for command, following in pairwise(line):
         body = None
         for operator, delimiter in command.redirections:
-            if operator in ("<<", "<<-"):
+            if operator in OPENERS:
                 body, position = _read_body(script, position, delimiter, operator == "<<-")
         if body is not None:
             files = command.files()
