@@ -21,6 +21,10 @@ class User:
         self.environment = clean_environment(home) | {
             "CLAUDE_CONFIG_DIR": str(home / "claude"),
             "CODEX_HOME": str(home / "codex"),
+            # Empty, because a run inside this process would otherwise inherit the developer's.
+            **dict.fromkeys(
+                ("COPILOT_HOME", "GEMINI_CLI_HOME", "XDG_DATA_HOME", "OPENCODE_DB"), ""
+            ),
             "XDG_CONFIG_HOME": str(home / ".config"),
             "MONOTRUNK_SERVER": server.url,
             "MONOTRUNK_INGEST_TOKEN": INGEST_TOKEN,

@@ -5,35 +5,33 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice, takewhile
 from pathlib import Path
-from typing import NamedTuple
 
 from monotrunk.client.formats import detect, readers
-from monotrunk.client.sources import codex
+from monotrunk.client.sources import codex, cursor, gemini, opencode
+from monotrunk.client.sources.source import Derived
+from monotrunk.client.sources.source import NotATranscript as NotATranscript
+from monotrunk.client.sources.source import Stamp as Stamp
+from monotrunk.client.sources.source import Unusable as Unusable
 from monotrunk.client.sources.streams import Pieces, content_of, stream_of
 from monotrunk.compression import zstd
-from monotrunk.transcripts.lines import READ_BYTES, Stream, open_transcript
+from monotrunk.transcripts.formats import OPENING_LINES
+from monotrunk.transcripts.formats.gemini_cli import GeminiCli
+from monotrunk.transcripts.lines import (
+    MAX_PARSED_BYTES,
+    READ_BYTES,
+    Record,
+    Stream,
+    complete_lines,
+    open_transcript,
+    parse,
+)
 from monotrunk.transcripts.reader import Identity, Reader
 
 SUFFIXES = (".jsonl", ".jsonl.zst")
 READ_ERRORS = (OSError, EOFError, zstd.ZstdError)
 MAX_NAME_BYTES = 256
-
-
-class NotATranscript(Exception):
-    """The message says what the file is instead."""
-
-
-class Unusable(NotATranscript):
-    """It may well hold a session, so passing over it in silence could lose one."""
-
-
-class Stamp(NamedTuple):
-    """Differs after a change, and is taken without reading any content."""
-
-    modified: int
-    size: int
-    inode: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +46,8 @@ class Transcript:
     """Finished files whose lines come first."""
     derive: Callable[[], Pieces] | None = None
     """Gives the lines, where they are made from the source rather than copied from it."""
+    own_stamp: Stamp | None = None
+    """In a file of many sessions, changes only with this one."""
 
     @property
     def is_plain(self) -> bool:
@@ -62,7 +62,7 @@ class Transcript:
         return open_transcript(self.path)
 
     def stamp(self) -> Stamp:
-        return stamp_of(self.path)
+        return self.own_stamp or stamp_of(self.path)
 
     @property
     def name(self) -> str:
@@ -81,10 +81,16 @@ def default_folders() -> list[Path]:
 def files_under(paths: Iterable[Path]) -> Iterator[Path]:
     for path in paths:
         if path.is_dir():
-            found = path.rglob("*.jsonl*")
-            yield from (file for file in found if file.name.endswith(SUFFIXES) and file.is_file())
+            yield from (file for file in path.rglob("*") if _is_named(file) and file.is_file())
         elif path.exists():
             yield path
+
+
+def _is_named(file: Path) -> bool:
+    """Whether its name is one that an agent gives to a file of sessions."""
+    name = file.name
+    is_database = name.startswith("opencode") and name.endswith(".db")
+    return name.endswith(SUFFIXES) or is_database or gemini.is_document_name(file)
 
 
 def stamp_of(path: Path) -> Stamp:
@@ -100,10 +106,50 @@ def stamp_of(path: Path) -> Stamp:
 
 def transcripts_in(path: Path) -> list[Transcript]:
     """Every session that the file holds, each with the files that came before it."""
-    transcript = identify(path)
+    if _is_database(path):
+        return [_derived(path, session) for session in opencode.sessions_in(path)]
+    try:
+        transcript = identify(path)
+    except Unusable:
+        raise
+    except NotATranscript:
+        if derived := _derive(path):
+            return [_derived(path, derived)]
+        raise
+    if transcript.reader is GeminiCli and (derived := _derive(path)):
+        return [_derived(path, derived)]
     if earlier := codex.earlier_files(path):
         transcript = replace(identify(earlier[0]), path=path, earlier_files=earlier)
     return [transcript]
+
+
+def _is_database(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(len(opencode.MAGIC)) == opencode.MAGIC
+
+
+def _derive(path: Path) -> Derived | None:
+    """For a file whose own lines do not say which session they are, or that is not lines at all."""
+    with open_transcript(path) as stream:
+        lines = islice(complete_lines(stream), OPENING_LINES)
+        early = takewhile(lambda line: line.offset < MAX_PARSED_BYTES, lines)
+        opening: list[Record] = [record for line in early if (record := parse(line).record)]
+    if path.suffix == ".json" and len(opening) <= 1:
+        return gemini.session_in_document(path)
+    return gemini.session_in(path, opening) or cursor.session_in(path, opening)
+
+
+def _derived(path: Path, source: Derived) -> Transcript:
+    reader, identity, lines, own_stamp = source
+    return _checked(Transcript(path, reader, identity, derive=lines, own_stamp=own_stamp))
+
+
+def _checked(transcript: Transcript) -> Transcript:
+    if len(transcript.name.encode()) > MAX_NAME_BYTES:
+        raise Unusable(f"Its session's name would exceed {MAX_NAME_BYTES} bytes.")
+    return transcript
 
 
 def without_continued(transcripts: list[Transcript]) -> list[Transcript]:
@@ -118,15 +164,13 @@ def identify(path: Path) -> Transcript:
     if not path.is_file():
         raise Unusable("It is not a regular file; save it as one first.")
     if detected := detect(partial(open_transcript, path), path.name):
-        transcript = Transcript(path, *detected)
-        if len(transcript.name.encode()) > MAX_NAME_BYTES:
-            raise Unusable(f"Its session's name would exceed {MAX_NAME_BYTES} bytes.")
-        return transcript
+        return _checked(Transcript(path, *detected))
     with open_transcript(path) as stream:
         opening = stream.read(READ_BYTES)
     if opening.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in opening[:4]:
         raise Unusable("It is UTF-16 or binary; save it as UTF-8.")
     if b"\n" not in opening:
         raise NotATranscript("It has no complete line; each record must end in a line feed.")
-    agents = " or ".join(reader.agent for reader in readers())
+    *others, last = (reader.agent for reader in readers())
+    agents = f"{', '.join(others)} or {last}"
     raise NotATranscript(f"It is not a transcript of {agents}, one JSON object on each line.")

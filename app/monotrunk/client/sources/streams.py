@@ -1,11 +1,15 @@
 """Streams of lines that no single file holds."""
 
 import io
-from collections.abc import Generator, Iterable
+import json
+from collections.abc import Callable, Generator, Iterable
+from contextlib import closing
+from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from monotrunk.transcripts.lines import READ_BYTES, Stream, open_transcript
+from monotrunk.transcripts.lines import READ_BYTES, Record, Stream, open_transcript
 
 Pieces = Generator[bytes, None, None]
 
@@ -47,3 +51,28 @@ def content_of(files: Iterable[Path]) -> Pieces:
             while piece := stream.read(READ_BYTES):
                 ends_line = piece.endswith(b"\n")
                 yield piece
+
+
+def line_of(record: Record) -> bytes:
+    """Half a surrogate pair, which agents leave when they cut text, stays the escape it was."""
+    text = json.dumps(record, ensure_ascii=False, separators=(",", ":"))
+    return text.encode(errors="backslashreplace") + b"\n"
+
+
+def after_line(line: bytes, rest: Callable[[], Pieces]) -> Pieces:
+    yield line
+    yield from rest()
+
+
+def pinned(derive: Callable[[], Pieces]) -> Callable[[], Pieces]:
+    """Always as many lines as at the first reading.
+
+    An upload reads a source twice, side by side, and each reading is of one moment's state.
+    """
+    count = cache(lambda: sum(1 for _ in derive()))
+
+    def lines() -> Pieces:
+        with closing(derive()) as all_lines:
+            yield from islice(all_lines, count())
+
+    return lines

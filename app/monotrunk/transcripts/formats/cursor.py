@@ -1,0 +1,110 @@
+"""Cursor's agent transcripts, after the preface that names their session.
+
+They hold no tool results, so every call counts as carried out; nor a model or usage.
+"""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from monotrunk.transcripts.file_tools import Action, read_call
+from monotrunk.transcripts.lines import Record
+from monotrunk.transcripts.preface import prefaced
+from monotrunk.transcripts.reader import (
+    Identity,
+    Reader,
+    Reading,
+    Remark,
+    as_record,
+    as_text,
+    blocks,
+    joined_text,
+)
+from monotrunk.transcripts.titles import Title
+
+ACTIONS: dict[str, Action] = {
+    "Read": "read",
+    "ReadFile": "read",
+    "Write": "write",
+    "StrReplace": "patch",
+    "Edit": "patch",
+    "MultiEdit": "patch",
+    "EditNotebook": "patch",
+    "Delete": "delete",
+    "Grep": "search",
+    "rg": "search",
+    "Glob": "search",
+    "LS": "search",
+    "SemanticSearch": "search",
+    "ApplyPatch": "apply_patch",
+    "Shell": "shell",
+}
+# Stands where Cursor left out the model's reasoning.
+WITHHELD = "[REDACTED]"
+INJECTED_TEXT = re.compile(r"\s*<([a-z]+_[a-z_]+|timestamp)>")
+
+
+class Cursor(Reader):
+    agent = "cursor"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._title = Title(self.summary)
+        self._directory = ""
+
+    @staticmethod
+    def default_folders() -> list[Path]:
+        return [Path.home() / ".cursor" / "projects"]
+
+    @staticmethod
+    def identify(opening: Iterable[Record], file_name: str) -> Identity | None:
+        return prefaced(next(iter(opening), {}), Cursor.agent)
+
+    def read(self, record: Record) -> Reading:
+        reading = Reading("system")
+        content = as_record(record.get("message")).get("content")
+        if given := prefaced(record, self.agent):
+            self._directory = given.directory
+            self._title.offer_id(given.session)
+        elif record.get("role") == "user":
+            if typed := _typed(joined_text(content)):
+                reading.kind = "message"
+                reading.remarks.append(Remark("prompt", typed))
+                self._title.offer_prompt(typed)
+        elif record.get("role") == "assistant":
+            self._read_reply(content, reading)
+        elif record.get("type") != "turn_ended":
+            reading.kind = "unknown"
+        elif error := as_text(record.get("error")):
+            reading.remarks.append(Remark("failure", error))
+        return reading
+
+    def _read_reply(self, content: object, reading: Reading) -> None:
+        reading.kind = "message"
+        for block in blocks(content):
+            if block.get("type") == "tool_use":
+                reading.kind = "tool_call"
+                tool = as_text(block.get("name"))
+                call = read_call(ACTIONS, tool, block.get("input"), self._directory)
+                reading.remarks.append(call.remark)
+                call.effects.report(reading, as_text(block.get("id")))
+                if tool == "CreatePlan":
+                    plan = as_text(as_record(block.get("input")).get("plan"))
+                    reading.remarks.append(Remark("plan", plan))
+            elif text := as_text(block.get("text")).strip().removesuffix(WITHHELD).rstrip():
+                reading.remarks.append(Remark("reply", text))
+
+
+def is_message(record: Record) -> bool:
+    has_content = isinstance(as_record(record.get("message")).get("content"), list)
+    return has_content and record.get("role") in ("user", "assistant")
+
+
+def _typed(text: str) -> str:
+    _, opened, rest = text.partition("<user_query>")
+    if opened:
+        return rest.rsplit("</user_query>", 1)[0].strip()
+    return "" if INJECTED_TEXT.match(text) else text.strip()
+
+
+READER = Cursor

@@ -1,0 +1,174 @@
+"""OpenCode, from the lines that the client makes of its database: the session, then for each
+message its start, its parts and its end."""
+
+import os
+from collections.abc import Iterable
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from monotrunk.transcripts.added_lines import added_between
+from monotrunk.transcripts.file_tools import Action, read_call
+from monotrunk.transcripts.lines import Record
+from monotrunk.transcripts.reader import (
+    Identity,
+    Reader,
+    Reading,
+    Remark,
+    as_count,
+    as_record,
+    as_text,
+)
+from monotrunk.transcripts.titles import Title
+
+SESSION, MESSAGE, PART, END = (f"opencode.{name}" for name in ("session", "message", "part", "end"))
+ACTIONS: dict[str, Action] = {
+    "read": "read",
+    "write": "write",
+    "edit": "patch",
+    "multiedit": "patch",
+    "grep": "search",
+    "glob": "search",
+    "list": "search",
+    "apply_patch": "apply_patch",
+    "patch": "apply_patch",
+    "bash": "shell",
+}
+OWN_COMMAND = "The following tool was executed by the user"
+CORRECTION = "with the following feedback: "
+EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+class OpenCode(Reader):
+    agent = "opencode"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._title = Title(self.summary)
+        self._directory = ""
+        self._started_at: datetime | None = None
+        self._message: Record = {}
+        self._copied = False
+        self._own_command = False
+
+    @staticmethod
+    def default_folders() -> list[Path]:
+        """Only the databases: their folder also holds checkouts."""
+        data = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share")
+        folder = data / "opencode"
+        chosen = folder / (os.environ.get("OPENCODE_DB") or "opencode.db")
+        return sorted({chosen, *folder.glob("opencode*.db")})
+
+    @staticmethod
+    def identify(opening: Iterable[Record], file_name: str) -> Identity | None:
+        first = next(iter(opening), {})
+        if first.get("type") != SESSION or not (session := as_text(first.get("id"))):
+            return None
+        parent, directory = as_text(first.get("parent_id")), as_text(first.get("directory"))
+        started_at = _time(first.get("time_created"))
+        if parent:
+            return Identity(session, parent, directory, started_at, "sub-agent")
+        return Identity(session, None, directory, started_at)
+
+    def read(self, record: Record) -> Reading:
+        line, data = record.get("type"), as_record(record.get("data"))
+        reading = Reading("system", as_text(record.get("id")))
+        reading.time = _time(record.get("time_created"))
+        if line == SESSION:
+            self._directory, self._started_at = as_text(record.get("directory")), reading.time
+            self.summary.agent_version = as_text(record.get("version"))
+            self._title.offer_id(reading.native_id)
+        elif line == MESSAGE:
+            self._enter(data)
+        elif line == PART:
+            self._read_part(data, reading)
+        elif line == END:
+            self._read_end(data, reading)
+        else:
+            reading.kind = "unknown"
+        reading.model, reading.copied = self.summary.model, self._copied
+        if self._copied:
+            reading.touches, reading.edits = [], []
+        return reading
+
+    def _enter(self, message: Record) -> None:
+        self._message = message
+        self._own_command &= message.get("role") != "user"
+        self._directory = as_text(as_record(message.get("path")).get("cwd")) or self._directory
+        self.summary.model = as_text(message.get("modelID")) or self.summary.model
+        # A fork starts with copies, which keep the times of their originals.
+        written_at = _time(as_record(message.get("time")).get("created"))
+        self._copied = bool(written_at and self._started_at and written_at < self._started_at)
+
+    def _read_part(self, part: Record, reading: Reading) -> None:
+        part_type, text = part.get("type"), as_text(part.get("text"))
+        if part_type == "tool":
+            self._read_call(part, reading)
+        elif part_type == "reasoning":
+            reading.kind = "thinking"
+        elif part_type == "compaction":
+            reading.remarks.append(Remark("note", "Conversation compacted"))
+        elif part.get("synthetic"):
+            self._own_command |= text == OWN_COMMAND
+        elif self._message.get("role") == "user":
+            typed = as_text(part.get("prompt")) if part_type == "subtask" else text
+            if typed.strip() and not part.get("ignored"):
+                reading.kind = "message"
+                reading.remarks.append(Remark("prompt", typed))
+                self._title.offer_prompt(typed, self._copied)
+        elif part_type == "text" and text.strip() and self._message.get("summary") is not True:
+            reading.kind = "message"
+            reading.remarks.append(Remark("reply", text.strip()))
+
+    def _read_call(self, part: Record, reading: Reading) -> None:
+        reading.kind = "tool_call"
+        tool, state = as_text(part.get("tool")), as_record(part.get("state"))
+        call = read_call(ACTIONS, tool, state.get("input"), self._directory)
+        if self._own_command and tool == "bash":
+            reading.remarks.append(Remark("command", call.remark.text))
+            return
+        reading.remarks.append(call.remark)
+        metadata, error = as_record(state.get("metadata")), as_text(state.get("error"))
+        if CORRECTION in error:
+            reading.remarks.append(Remark("decision", error.partition(CORRECTION)[2]))
+        elif state.get("status") != "completed":
+            reading.remarks.append(Remark("failure", error or "Not carried out"))
+        elif exit_code := as_count(metadata.get("exit")):
+            reading.remarks.append(Remark("failure", f"Exit code: {exit_code}"))
+        elif tool == "question":
+            reading.remarks.append(Remark("decision", as_text(state.get("output"))))
+        else:
+            # Not `diff`, from which OpenCode strips the common indentation.
+            change = as_record(metadata.get("filediff"))
+            if after := as_text(change.get("after")):
+                call.correct(added_between(as_text(change.get("before")), after))
+            call.effects.report(reading, as_text(part.get("callID")))
+
+    def _read_end(self, end: Record, reading: Reading) -> None:
+        if error := as_record(end.get("error")):
+            reason = as_text(as_record(error.get("data")).get("message"))
+            reading.remarks.append(
+                Remark("note", "Interrupted")
+                if error.get("name") == "MessageAbortedError"
+                else Remark("failure", reason or as_text(error.get("name")))
+            )
+        if self._copied:
+            return
+        tokens = as_record(end.get("tokens"))
+        cache = as_record(tokens.get("cache"))
+        cached, written = as_count(cache.get("read")), as_count(tokens.get("output"))
+        read = as_count(tokens.get("input")) + cached + as_count(cache.get("write"))
+        # Some versions count reasoning within the output, which their total shows.
+        if as_count(tokens.get("total")) != read + written:
+            written += as_count(tokens.get("reasoning"))
+        self.summary.input_tokens += read
+        self.summary.cached_input_tokens += cached
+        self.summary.output_tokens += written
+
+
+def _time(milliseconds: object) -> datetime | None:
+    if isinstance(milliseconds, int) and 0 < milliseconds < 1 << 47:
+        return EPOCH + timedelta(milliseconds=milliseconds)
+    return None
+
+
+READER = OpenCode
