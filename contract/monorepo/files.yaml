@@ -92,9 +92,7 @@ paths:
           headers:
             Content-Disposition: {$ref: "#/components/headers/Attachment"}
           content:
-            application/gzip:
-              schema: {type: string, format: binary}
-            application/zip:
+            application/octet-stream:  # Client generators know no other binary type.
               schema: {type: string, format: binary}
         "400": {$ref: "../server/common.yaml#/components/responses/BadRequest"}
         "401": {$ref: "../server/common.yaml#/components/responses/Unauthorized"}

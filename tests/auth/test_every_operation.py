@@ -101,7 +101,7 @@ def send(client, document, route, aim):
     if "application/json" in content:
         options["json"] = aimed(content["application/json"]["example"], aim)
     response = client.request(method, template, params=query, **options)
-    is_archive = response.headers.get("content-type") in ("application/gzip", "application/zip")
+    is_archive = response.is_success and response.url.path == "/api/v1/archive"
     text = str(unpacked(response.content)) if is_archive else response.text
     if response.is_error:
         echoes = sorted((each for each in aim.values() if isinstance(each, str)), key=len)

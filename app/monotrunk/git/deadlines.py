@@ -11,7 +11,7 @@ from monotrunk.git.workspace import Workspace
 SECONDS: float = 30
 
 
-class Reading:
+class TimedOutput:
     def __init__(self, child: Child) -> None:
         self.chunks = child.chunks
         self.is_late = False  # Known once the block has ended.
@@ -26,10 +26,12 @@ class Reading:
 
 
 @asynccontextmanager
-async def until_deadline(workspace: Workspace, invocation: Invocation) -> AsyncIterator[Reading]:
+async def until_deadline(
+    workspace: Workspace, invocation: Invocation
+) -> AsyncIterator[TimedOutput]:
     """The block may stop reading when it has enough. The deadline ends it without an error."""
     async with workspace.spawn(invocation) as child:
-        reading = Reading(child)
+        reading = TimedOutput(child)
         try:
             async with asyncio.timeout(SECONDS):
                 yield reading

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from monotrunk.git.deadlines import Reading, until_deadline
+from monotrunk.git.deadlines import TimedOutput, until_deadline
 from monotrunk.git.invocation import git
 from monotrunk.git.workspace import Workspace
 
@@ -60,7 +60,7 @@ async def patches(workspace: Workspace, old: str, new: str, paths: Sequence[byte
     return Patches(done, is_cut or reading.is_late)
 
 
-async def _listed(reading: Reading) -> tuple[list[FilePatch], bool]:
+async def _listed(reading: TimedOutput) -> tuple[list[FilePatch], bool]:
     """The first files, and whether there are more."""
     files, count = [], 0
     while summary := await reading.field():
@@ -99,7 +99,7 @@ class _Section:
         self.deletions += piece.count(b"\n-")
 
 
-async def _sections(reading: Reading) -> AsyncIterator[_Section]:
+async def _sections(reading: TimedOutput) -> AsyncIterator[_Section]:
     section, held = None, b"\n"
     async for chunk in reading.chunks():
         text = held + chunk

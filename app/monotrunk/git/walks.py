@@ -4,7 +4,7 @@ import os
 from collections.abc import AsyncIterator, Callable, Sequence
 from typing import NamedTuple
 
-from monotrunk.git.deadlines import Reading, until_deadline
+from monotrunk.git.deadlines import TimedOutput, until_deadline
 from monotrunk.git.invocation import git
 from monotrunk.git.workspace import Workspace
 
@@ -69,7 +69,7 @@ class _Taken:
         return len(self.commits) < self._count
 
 
-async def _followed(reading: Reading, may_follow: MayFollow) -> AsyncIterator[str]:
+async def _followed(reading: TimedOutput, may_follow: MayFollow) -> AsyncIterator[str]:
     while field := (await reading.field()).strip():
         if len(field) == 40:
             yield field.decode()

@@ -16,9 +16,7 @@ from monotrunk.web.errors import ApiError
 from monotrunk.web.json_errors import json_error
 from monotrunk.web.request import ApiRequest
 from monotrunk.web.responses import Stream
-from monotrunk_models.files import ArchiveFormat, CodeMatchPage
-
-_MEDIA_TYPES: dict[ArchiveFormat, str] = {"tar.gz": "application/gzip", "zip": "application/zip"}
+from monotrunk_models.files import CodeMatchPage
 
 
 async def get_raw_file(monorepo: Monorepo, request: ApiRequest) -> Response:
@@ -50,7 +48,7 @@ async def get_archive(monorepo: Monorepo, request: ApiRequest) -> Response:
     archive = open_archive(await select(located), query["format"])
     chunks = await request.resources.enter_async_context(archive)
     name = f"{paths.split(located.path)[1] or 'monorepo'}.{query['format']}"
-    return Stream(chunks, _MEDIA_TYPES[query["format"]], downloads.attachment_headers(name))
+    return Stream(chunks, headers=downloads.attachment_headers(name))
 
 
 async def search_code(monorepo: Monorepo, request: ApiRequest) -> CodeMatchPage:
