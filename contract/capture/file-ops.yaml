@@ -7,8 +7,8 @@ paths:
       summary: Add a batch of file operations
       description: |
         Stores all of the batch or none of it. Repeating a batch changes nothing, but an operation
-        sent under another `batch_id` is stored again. An unknown event or digest is 400. The body
-        holds at most 1 MiB.
+        sent under another `batch_id` is stored again. An unknown event or digest is 400, and so is
+        a path in another repo that the token does not cover. The body holds at most 1 MiB.
       security: [{ingestToken: []}]
       parameters:
         - $ref: "common.yaml#/components/parameters/CaptureId"

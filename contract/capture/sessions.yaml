@@ -137,7 +137,7 @@ paths:
           in: query
           description: |
             Only sessions with a file operation at or below this monorepo path, which is the
-            session's repo followed by the operation's `path`.
+            operation's `repo`, or else the session's, followed by its `path`.
           schema: {type: string, maxLength: 3073, pattern: '^[^\x00]*$'}
           example: /project/src/login.py
         - name: op

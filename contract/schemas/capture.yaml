@@ -319,7 +319,14 @@ $defs:
         pattern: *no-nul
         not: {type: string, pattern: '^([A-Za-z]:)?[/\\]|(^|[/\\])\.\.([/\\]|$)'}
         x-handler-checks: [minLength, maxLength, pattern, not]
-        description: Relative to the session's repo, with no `..` segment.
+        description: Relative to `repo`, with no `..` segment.
+      repo:
+        type: string
+        minLength: 1
+        maxLength: 1024
+        pattern: *no-nul
+        description: |
+          The repo that `path` is in, if not the session's. The token must cover the two joined.
       digest:
         type: [string, "null"]
         pattern: "^(sha256:[0-9a-f]{64})?$"
@@ -348,6 +355,7 @@ $defs:
       source_event_uid: {type: string}
       op: {$ref: "#/$defs/FileOpKind"}
       path: {type: string}
+      repo: {type: string, description: "The repo that `path` is in, if not the session's."}
       digest: &optional-digest {type: [string, "null"], pattern: *digest}
       created_at: *time
 

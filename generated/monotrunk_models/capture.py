@@ -148,6 +148,7 @@ class FileOpInput(TypedDict):
     source_event_uid: str
     op: FileOpKind
     path: str
+    repo: NotRequired[str]
     digest: NotRequired[str | None]
 
 
@@ -162,6 +163,7 @@ class FileOp(TypedDict):
     source_event_uid: str
     op: FileOpKind
     path: str
+    repo: NotRequired[str]
     digest: str | None
     created_at: str
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.capture.support import digest_of, event, file_op, ok, refusal
+from tests.capture.support import Producer, digest_of, event, file_op, ok, refusal
 
 
 @pytest.fixture
@@ -57,6 +57,20 @@ def test_one_bad_operation_refuses_the_batch(session, op, message):
     assert (status, message in text) == (400, True)
     assert session.items("/file-ops") == []
     ok(session.file_ops(batch_id="b"))
+
+
+def test_an_operation_in_another_repo_needs_a_token_that_covers_it(server):
+    team = Producer(server, "team")
+    session = team.new_session("/team/app")
+    ok(session.events(event("0:0")))
+    for repo in ("/team/apple", "/team/app/../x", "/", ""):
+        assert session.file_ops(file_op(), file_op(repo=repo)).status_code == 400
+    ops = [file_op("x/./b.py", repo="team/tool_s/"), file_op("team/tool_s", repo="/")]
+    ok(session.file_ops(*ops, file_op(repo="/team/app"), file_op(".")))
+    repos = [item.get("repo") for item in session.items("/file-ops")]
+    assert repos == ["/team/tool_s", "/", None, None]
+    assert session.id in team.search(file="/team/tool_s/x/b.py")
+    assert session.id not in team.search(file="/team/app/x/b.py")
 
 
 def test_there_is_one_schema(session):

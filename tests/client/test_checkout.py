@@ -5,7 +5,9 @@ import subprocess
 import httpx
 import pytest
 
-from monotrunk.client.checkout import Checkout, find_clone, repo_of_remote
+from monotrunk.client.checkout import Checkout
+from monotrunk.client.clones import Clones, monorepo_path_of, repo_of_remote
+from monotrunk.transcripts.places import Places
 from monotrunk.transcripts.reader import Touch
 
 SERVER = "http://127.0.0.1:8000"
@@ -59,14 +61,25 @@ def clone(tmp_path, monkeypatch):
 def test_paths_start_at_the_clones_root_even_through_a_link(clone, tmp_path):
     (tmp_path / "link").symlink_to(clone)
     directory = str(tmp_path / "link" / "lib")
-    checkout = find_clone(directory, httpx.URL(SERVER))
+    checkout = Checkout("/project/pay", Places(), Clones(httpx.URL(SERVER)))
     spellings = ["tax.py", "../README", f"{clone}/README"]
-    paths = [checkout.path_of(Touch("read", path, directory)) for path in spellings]
-    assert (checkout.repo, paths) == ("/project/pay", ["lib/tax.py", "README", "README"])
+    touches = [Touch("read", path, directory) for path in spellings]
+    checkout.visit(touches)
+    assert [*map(checkout.path_of, touches)] == ["lib/tax.py", "README", "README"]
+
+
+def test_a_local_path_has_a_monorepo_path(clone, tmp_path, monkeypatch):
+    (tmp_path / "link").symlink_to(clone / "lib")
+    monkeypatch.chdir(clone / "lib")
+    paths = ["tax.py", "..", tmp_path / "link/new/a.py", "../.claude/worktrees/t/b.py", "../.."]
+    assert [monorepo_path_of(path, httpx.URL(SERVER)) for path in paths] == [
+        *("/project/pay/lib/tax.py", "/project/pay", "/project/pay/lib/new/a.py"),
+        *("/project/pay/b.py", None),
+    ]
 
 
 def test_a_git_hooks_environment_does_not_adopt_other_directories(clone, tmp_path, monkeypatch):
     monkeypatch.setenv("GIT_DIR", str(clone / ".git"))
     monkeypatch.chdir(clone)
-    for directory in (str(tmp_path), str(clone / "deleted"), "lib", ""):
-        assert find_clone(directory, httpx.URL(SERVER)) is None
+    for directory in (str(tmp_path), str(tmp_path / "deleted"), "lib", ""):
+        assert Clones(httpx.URL(SERVER)).find(directory) is None

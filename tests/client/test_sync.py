@@ -54,7 +54,9 @@ def test_an_unrelated_session_leaves_only_when_named_with_repo(user, git, relay)
     for name, directory in {"a": elsewhere, "b": user.home, "c": "/no/such/place"}.items():
         path = user.write(f"claude/projects/{name}.jsonl", jsonl(*ClaudeSession(directory).story()))
 
-    assert "Skipped 3 sessions" in user.run("sync", "--server", relay.url).stdout
+    output = user.run("sync", "--server", relay.url).stdout
+    assert "Skipped 2 sessions from outside" in output
+    assert "Skipped 1 session from a directory that is gone" in output
     assert "Skipped 1 session " in user.run("sync", "--server", relay.url, path).stdout
     assert "--repo needs a PATH" in user.sync("--server", relay.url, status=1).stderr
     assert relay.bytes_received == 0

@@ -32,18 +32,26 @@ def capture() -> None:
 @click.option("--watch", is_flag=True, help="Keep uploading as transcripts grow.")
 @click.option("--dry-run", is_flag=True, help="Say what would be sent, and send nothing.")
 @click.option(
+    "--show-skipped", "--verbose", "-v", is_flag=True, help="Name what is skipped, and say why."
+)
+@click.option(
     "--redact/--no-redact",
     default=None,
     help="Mask secrets before they leave this machine. The default is what the server asks for.",
 )
 @connection_options
 def sync(
-    paths: tuple[Path, ...], repo: str | None, watch: bool, dry_run: bool, redact: bool | None
+    paths: tuple[Path, ...],
+    repo: str | None,
+    watch: bool,
+    dry_run: bool,
+    show_skipped: bool,
+    redact: bool | None,
 ) -> None:
     """Upload what is new in Claude Code and Codex transcripts.
 
     A PATH is a transcript or a folder of them; with none, the agents' own folders are read.
-    Without --repo, only sessions that ran in a clone from this server are uploaded.
+    Without --repo, only sessions that worked in a clone from this server are uploaded.
     """
     from monotrunk.client.sync import Sync
 
@@ -52,7 +60,7 @@ def sync(
     if repo is not None and not repo.strip(". "):
         raise UserError("--repo takes a path on the server, such as /project/pay.")
     with _connected() as api:
-        run = Sync(api, paths, repo, dry_run, redact=redact)
+        run = Sync(api, paths, repo, dry_run, redact=redact, show_skipped=show_skipped)
         if watch:
             with suppress(KeyboardInterrupt):
                 run.watch()

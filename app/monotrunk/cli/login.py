@@ -19,7 +19,7 @@ def login(url: str) -> None:
     The token is asked for, or read from standard input.
     """
     from monotrunk.client import connection, git_credentials, logins
-    from monotrunk.client.checkout import LOOPBACK_NAMES
+    from monotrunk.client.clones import LOOPBACK_NAMES
     from monotrunk.client.terminal import one_line
     from monotrunk.client.tokens import TokenApi
 

@@ -161,6 +161,19 @@ class CaptureApi(ServerApi):
     def limits(self) -> CaptureLimits:
         return cast(CaptureLimits, self._call("GET", "/limits"))
 
+    @cached_property
+    def covered_repos(self) -> list[str]:
+        """Those whose files the token's sessions may name. A server that cannot say takes none."""
+        try:
+            rights = self._json(self._http.build_request("GET", f"{self._name}/api/v1/me"))
+        except Unreachable:
+            raise
+        except UserError as error:
+            if isinstance(error, Refused) and error.status != 404:
+                raise
+            return []
+        return list(rights["session_repos"])
+
     def put_session(self, repo: str, name: str, session: SessionPut) -> int:
         path = f"/repos/{_segment(repo)}/sessions/{_segment(name)}"
         return int(self._call("PUT", path, orjson.dumps(session))["capture_id"])

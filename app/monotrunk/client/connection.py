@@ -8,7 +8,7 @@ import httpx
 
 from monotrunk.client import logins
 from monotrunk.client.api import CaptureApi, ServerApi
-from monotrunk.client.checkout import remote_urls, repo_of_remote
+from monotrunk.client.clones import remote_urls, repo_of_remote
 from monotrunk.config.locations import default_data_dir
 from monotrunk.config.starter import INGEST_TOKEN_FILE
 from monotrunk.errors import UserError

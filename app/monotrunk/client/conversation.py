@@ -1,6 +1,7 @@
 """`capture show`: one session as a person would read it."""
 
 import json
+import posixpath
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
@@ -146,7 +147,8 @@ class Conversation:
         files: dict[str, list[str]] = {}
         for op in self._api.file_ops(self._id):
             if generation is None or op["source_event_uid"].startswith(f"{generation}:"):
-                ops = files.setdefault(op["path"], [])
+                path = posixpath.join(op.get("repo", ""), op["path"])
+                ops = files.setdefault(path, [])
                 if op["op"] not in ops:
                     ops.append(op["op"])
         return dict(sorted(files.items()))

@@ -22,6 +22,8 @@ WINDOW_BYTES = 256 << 10
 OPS_PER_LINE_BATCH = 64
 MAX_BATCH_BYTES = 1_000_000
 MAX_PATH_BYTES = 2048
+MAX_REPO_BYTES = 1024
+REFUSED_REPO = re.compile(r"[\x00-\x1f\x7f-\x9f\\]|/\.\.(/|\Z)|\s\Z")
 REFUSED_PATH = re.compile(r"[\0\ud800-\udfff]|\A(\\|[A-Za-z]:[\\/])|(\A|[\\/])\.\.([\\/]|\Z)")
 
 
@@ -41,11 +43,7 @@ class FileOps:
 
     def add(self, uid: str, line: Line, touches: list[Touch]) -> None:
         self._span = range(self._span.start if self._span else line.offset, line.end)
-        ops: list[FileOpInput] = [
-            {"source_event_uid": uid, "op": touch.op, "path": path}
-            for touch in touches
-            if (path := self._checkout.path_of(touch)) and _is_storable(path)
-        ]
+        ops = [op for touch in touches if (op := self._op(uid, touch))]
         if ops:
             self._windows[line.offset - line.offset % WINDOW_BYTES].append(ops)
             self.count += len(ops)
@@ -62,6 +60,23 @@ class FileOps:
                     self._put_line(line)
         self._span = range(0)
         self._windows.clear()
+
+    def _op(self, uid: str, touch: Touch) -> FileOpInput | None:
+        if not (location := self._checkout.locate(touch)):
+            return None
+        own_path = location.within(self._checkout.repo)
+        op: FileOpInput = {
+            "source_event_uid": uid,
+            "op": touch.op,
+            "path": own_path or location.path,
+        }
+        if own_path is None:
+            if REFUSED_REPO.search(location.repo) or len(location.repo.encode()) > MAX_REPO_BYTES:
+                return None
+            if not any(map(location.within, self._api.covered_repos)):
+                return None
+            op["repo"] = location.repo
+        return op if _is_storable(op["path"]) else None
 
     def _put_line(self, ops: list[FileOpInput]) -> None:
         for first in range(0, len(ops), OPS_PER_LINE_BATCH):

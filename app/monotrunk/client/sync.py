@@ -13,7 +13,8 @@ from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColu
 from rich.text import Text
 
 from monotrunk.client.api import CaptureApi, Refused, Unreachable
-from monotrunk.client.checkout import Checkout, find_clone
+from monotrunk.client.checkout import Checkout
+from monotrunk.client.filing import Filing, Skip
 from monotrunk.client.stored import SessionClosed, sessions_by_name
 from monotrunk.client.terminal import counted, one_line, open_console
 from monotrunk.client.transcript_files import (
@@ -44,15 +45,18 @@ class Sync:
         repo: str | None,
         dry_run: bool,
         redact: bool | None = None,
+        show_skipped: bool = False,
     ) -> None:
         self._redact = redact
         self._api = api
         self._paths = paths or default_folders()
         self._repo = repo
         self._dry_run = dry_run
+        self._show_skipped = show_skipped
         self._stored_sessions = cache(partial(sessions_by_name, api))
         self._handled: dict[Path, Stamp] = {}
         self._tally: Counter[str] = Counter()
+        self._skips: Counter[str] = Counter()
         self._out = open_console()
         self._err = open_console(stderr=True)
 
@@ -61,14 +65,14 @@ class Sync:
         # Asked first, so that a wrong token or URL is reported even when there is nothing to send.
         _ = self._api.limits
         self._sync_changed()
-        if unrelated := self._tally["unrelated"]:
-            self._say(
-                f"Skipped {counted(unrelated, 'session')} from outside this server's clones; "
-                "to upload one, give its path and --repo."
-            )
+        for kind, count in self._skips.items():
+            self._say(f"Skipped {counted(count, 'session')} {kind}.")
+        if self._skips:
+            naming = "" if self._show_skipped else "--show-skipped names each, with its reason. "
+            self._say(f"{naming}To upload one, give its path and --repo.")
         if other := self._tally["other"]:
             self._say(f"Skipped {counted(other, 'file')} with no known agent's session.")
-        if not self._tally:
+        if not self._tally and not self._skips:
             self._say(f"No transcripts in {', '.join(map(str, self._paths))}.")
         return not self._tally["failed"]
 
@@ -93,17 +97,12 @@ class Sync:
     def _sync_changed(self) -> None:
         changed = self._changed_files()
         self._stored_sessions.cache_clear()
-        clone_at = cache(partial(find_clone, server=self._api.server))
         sessions: dict[tuple[str, str], list[tuple[Transcript, Checkout]]] = defaultdict(list)
         found = [transcript for path in changed for transcript in self._transcripts_in(path)]
-        for transcript in without_continued(found):
-            directory = transcript.identity.directory
-            if checkout := (
-                Checkout.named(self._repo, directory) if self._repo else clone_at(directory)
-            ):
+        filing = Filing(self._api, self._repo, found)
+        for transcript in sorted(without_continued(found), key=lambda t: bool(t.parent_name)):
+            if checkout := self._checkout_of(transcript, filing):
                 sessions[checkout.repo, transcript.name].append((transcript, checkout))
-            else:
-                self._tally["unrelated"] += 1
         # A file is handled once all its sessions are, so that an outage loses none of them.
         waiting = Counter(each.path for files in sessions.values() for each, _ in files)
         self._handled |= {path: stamp for path, stamp in changed.items() if not waiting[path]}
@@ -137,9 +136,24 @@ class Sync:
                 self._report("failed", path, str(reason))
             else:
                 self._tally["other"] += 1
+                if self._show_skipped:
+                    self._say(f"skipped {path}: {reason}")
         except READ_ERRORS as error:
             self._report("failed", path, _read_fault(error))
         return []
+
+    def _checkout_of(self, transcript: Transcript, filing: Filing) -> Checkout | None:
+        try:
+            outcome = filing.checkout_of(transcript)
+        except READ_ERRORS as error:
+            self._report("failed", transcript.path, _read_fault(error))
+            return None
+        if not isinstance(outcome, Skip):
+            return outcome
+        self._skips[outcome.kind] += 1
+        if self._show_skipped or transcript.path in self._paths:
+            self._say(f"skipped {transcript.name} in {transcript.path}: {outcome.reason}")
+        return None
 
     def _upload(
         self, transcript: Transcript, checkout: Checkout, may_restart: bool, size: int

@@ -103,7 +103,9 @@ class Upload:
 
     def run(self) -> Sent:
         capture_id = open_session(self._api, self._checkout.repo, self._transcript)
-        stored = stored_by(latest_checkpoint(self._api, capture_id))
+        checkpoint = latest_checkpoint(self._api, capture_id)
+        stored = stored_by(checkpoint)
+        self._checkout.recall(checkpoint and checkpoint["metadata"])
         for _ in range(MAX_ATTEMPTS):
             with self._raw_cursor() as raw:
                 match = self._compare(capture_id, stored, raw)
@@ -180,6 +182,7 @@ class Upload:
         def take(line: Line) -> None:
             parsed = parse(line)
             reading = reader.read(parsed.record) if parsed.record else Reading("unknown")
+            self._checkout.visit([*reading.touches, *reading.edits])
             if line.end > stored.length:
                 uid = f"{stored.generation}:{line.offset}"
                 events.add(uid, line, parsed, reading)
@@ -228,6 +231,7 @@ class Upload:
             **summary,
             "parent": self._transcript.parent_name,
             "relation": self._transcript.identity.relation,
+            **self._checkout.metadata(),
             "generation": generation,
             "transcript_sha256": sha256,
         }

@@ -12,7 +12,8 @@ SERVE_LOCK = "serve.lock"
 
 
 def default_data_dir() -> Path:
-    if os.geteuid() == 0:
+    # The client asks too, and Windows has no root.
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
         # Root's home is closed to the unprivileged account that PostgreSQL runs as.
         return Path("/var/lib/monotrunk")
     return user_data_path("monotrunk")

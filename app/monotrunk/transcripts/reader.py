@@ -28,6 +28,8 @@ class Identity:
     started_at: datetime | None
     relation: Relation | None = None
     """How the session came from `parent`. Only a sub-agent belongs to its parent."""
+    remote: str = field(default="", repr=False)
+    """The URL of the clone's remote, if the agent notes it. It may hold a password."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from monotrunk.auth.caller import Caller
 from monotrunk.capture.blobs.by_digest import cited_blobs
 from monotrunk.capture.events.batch import parse_uid
 from monotrunk.capture.fields import idempotency_key
-from monotrunk.capture.paths import as_prefix, check_file_path
+from monotrunk.capture.paths import as_prefix, check_file_path, parse_repo_id
 from monotrunk.capture.sessions.permissions import readable_session
 from monotrunk.capture.sessions.writes import ReceiptKey, SessionWrite, write_to
 from monotrunk.capture.stored_json import fingerprint
@@ -57,13 +57,16 @@ def file_ops_receipt(batch: Mapping[str, object]) -> tuple[ReceiptKey, bytes]:
 async def list_file_ops(
     tenant: Tenant, caller: Caller, capture_id: int, page: PageRequest
 ) -> FileOpPage:
-    await readable_session(tenant, caller, capture_id)
+    session = await readable_session(tenant, caller, capture_id)
     rows, next_cursor = page.cut(
         await tenant.database.fetch(
             "capture/file_op_list", capture_id, page.after, page.rows_to_fetch
         )
     )
-    return {"items": [_file_op(row) for row in rows], "next_cursor": next_cursor}
+    return {
+        "items": [_file_op(row, session["repo_id"]) for row in rows],
+        "next_cursor": next_cursor,
+    }
 
 
 def _check_rules(batch: FileOpBatch) -> None:
@@ -82,6 +85,7 @@ def _check_rules(batch: FileOpBatch) -> None:
 async def _store(
     tenant: Tenant, write: SessionWrite, caller: Caller, ops: list[FileOpInput]
 ) -> None:
+    monorepo_paths = [_monorepo_path(caller, write.repo_id, op) for op in ops]
     uids = [op["source_event_uid"] for op in ops]
     distinct_uids = [*set(uids)]
     events = await write.transaction.fetch("capture/event_find", write.capture_id, distinct_uids)
@@ -95,15 +99,23 @@ async def _store(
         uids,
         [op["op"] for op in ops],
         [op["path"] for op in ops],
-        [as_prefix(f"{write.repo_id}/{op['path']}") for op in ops],
+        monorepo_paths,
         digests,
         [blob["digest"] for blob in blobs],
         [blob["id"] for blob in blobs],
     )
 
 
-def _file_op(row: Row) -> FileOp:
-    return {
+def _monorepo_path(caller: Caller, session_repo: str, op: FileOpInput) -> str:
+    repo = parse_repo_id(op["repo"]) if "repo" in op else session_repo
+    path = as_prefix(f"{repo}/{op['path']}")
+    if not path.startswith(caller.prefixes):
+        raise BadRequest("the token does not cover a file_op's repo and path")
+    return path
+
+
+def _file_op(row: Row, session_repo: str) -> FileOp:
+    op: FileOp = {
         "id": row["id"],
         "source_event_uid": row["source_event_uid"],
         "op": row["op"],
@@ -111,3 +123,7 @@ def _file_op(row: Row) -> FileOp:
         "digest": row["digest"],
         "created_at": format_time(row["created_at"]),
     }
+    repo = row["monorepo_path"].removesuffix(as_prefix(row["path"])) or "/"
+    if repo != session_repo:
+        op["repo"] = repo
+    return op

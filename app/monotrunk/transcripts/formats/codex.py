@@ -84,7 +84,10 @@ class Codex(Reader):
         if not (thread := as_text(header.get("id"))):
             return None
         started_at = as_time(header.get("timestamp")) or as_time(first.get("timestamp"))
-        return Identity(thread, _parent(header), directory, started_at, _relation(header))
+        remote = as_text(as_record(header.get("git")).get("repository_url"))
+        return Identity(
+            thread, _parent(header), directory, started_at, _relation(header), remote=remote
+        )
 
     def read(self, record: Record) -> Reading:
         record_type, payload = as_text(record.get("type")), as_record(record.get("payload"))
