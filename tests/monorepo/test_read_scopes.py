@@ -308,3 +308,26 @@ def test_clones_that_race_pushes_are_whole_and_leave_few_layers(world, git):
     clone(git, agent, place, "--bare")("fsck", "--strict")
     (subset,) = set(subsets.glob("*")) - before
     assert len(list(subset.glob("*/pack"))) <= 8
+
+
+def test_a_merge_cannot_claim_to_have_moved_a_directory_from_outside(world, git):
+    """Above, the parents of a merge differ also in what happened outside meanwhile."""
+    place, staff = f"/doc/{unique()}", world.staff
+    files = {"gone/licence": "free\n", f"gone/{WORD}": SECRET, "own/app/f": "f\n"}
+    publish(git, staff, place, files)
+    ok(staff.delete(f"{place}/gone", WORD, is_directory=False))
+    agent = staff.using(issue(staff.server, write=[f"{place}/own"]))
+    copy = clone(git, agent, f"{place}/own/app")
+    copy.commit({"early": "early\n"})
+    copy("push")
+    copy("branch", "side")
+    ok(staff.delete(place, "gone"))
+    copy.commit({"late": "late\n"})
+    copy("push")
+    copy("checkout", "side")
+    copy.commit({"side": "side\n"})
+    copy("checkout", "main")
+    copy("merge", "--no-commit", "side")
+    copy.commit({"claimed/licence": "free\n"})
+    copy("push")
+    assert WORD.encode() not in everything_in(clone(git, agent, f"{place}/own"))

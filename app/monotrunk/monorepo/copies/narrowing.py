@@ -176,7 +176,9 @@ class Narrowing:
         return [
             await self._follow(ScopedCommit(parent, commit.scope), move, path)
             for parent, move in found
-            if not paths.is_within(move.source, path)
+            # Outside its author's directory, a merge only seems to remove what went meanwhile.
+            if paths.is_within(move.source, original.scope)
+            and not paths.is_within(move.source, path)
         ]
 
     async def _follow(self, before: ScopedCommit, move: moves.Move, path: str) -> str | None:
