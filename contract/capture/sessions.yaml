@@ -152,6 +152,22 @@ paths:
           in: query
           description: Only sessions whose `started_at`, or else `created_at`, is this time or later.
           schema: {type: string, format: date-time}
+        - name: active_since
+          in: query
+          description: |
+            Only sessions that started or went on at this time or later. A session went on if it
+            was written to, unless its latest checkpoint's metadata has an earlier `active_at`.
+          schema: {type: string, format: date-time}
+        - name: writers
+          in: query
+          description: Counts only the file operations `write`, `patch` and `delete`.
+          schema: {type: boolean, default: false}
+        - name: session
+          in: query
+          description: |
+            Only sessions whose `client_session_id` is this, whole or after its first colon. That
+            is where the client puts the agent's own id.
+          schema: {type: string, maxLength: 256, pattern: '^[^\x00]*$'}
         - $ref: "common.yaml#/components/parameters/CaptureLimit"
         - $ref: "common.yaml#/components/parameters/CaptureCursor"
       responses:
@@ -188,6 +204,68 @@ paths:
               example: *session
         "400": {$ref: "common.yaml#/components/responses/CaptureBadRequest"}
         "401": {$ref: "common.yaml#/components/responses/CaptureUnauthorized"}
+        "404": {$ref: "common.yaml#/components/responses/CaptureNotFound"}
+        "500": {$ref: "common.yaml#/components/responses/CaptureInternalError"}
+        "503": {$ref: "common.yaml#/components/responses/CaptureUnavailable"}
+
+  /api/v1/agent-capture/sub-agents:
+    get:
+      operationId: listSubAgents
+      tags: [Agent capture]
+      summary: List the sub-agents of some sessions
+      description: |
+        Their direct sub-agents that are not erased, oldest first. The token must be able to read
+        both the sub-agent and its parent.
+      security: [{ingestToken: []}]
+      parameters:
+        - name: parents
+          in: query
+          required: true
+          description: Up to 200 capture ids, with commas between them.
+          schema: {type: string, pattern: '^[1-9][0-9]{0,17}(,[1-9][0-9]{0,17}){0,199}$'}
+          example: "1,2"
+        - $ref: "common.yaml#/components/parameters/CaptureLimit"
+        - $ref: "common.yaml#/components/parameters/CaptureCursor"
+      responses:
+        "200":
+          description: A page of sub-agents.
+          content:
+            application/json:
+              schema: {$ref: "../schemas/capture.yaml#/$defs/SubAgentPage"}
+              example:
+                items:
+                  - parent_id: 2
+                    session:
+                      <<: *session
+                      metadata: {title: Find the timeout, parent: plan-login, relation: sub-agent}
+                next_cursor: null
+        "400": {$ref: "common.yaml#/components/responses/CaptureBadRequest"}
+        "401": {$ref: "common.yaml#/components/responses/CaptureUnauthorized"}
+        "500": {$ref: "common.yaml#/components/responses/CaptureInternalError"}
+        "503": {$ref: "common.yaml#/components/responses/CaptureUnavailable"}
+
+  /api/v1/agent-capture/sessions/{capture_id}/erase:
+    post:
+      operationId: eraseSession
+      tags: [Agent capture]
+      summary: Erase a session and its sub-agents
+      description: |
+        Deletes their content for good and closes them to writes. Their names and times stay.
+        It takes an admin's token, or one that an admin issued to the session's owner. Repeating
+        it finishes an erasure that was interrupted.
+      security: [{issuedToken: []}]
+      parameters:
+        - $ref: "common.yaml#/components/parameters/CaptureId"
+      responses:
+        "200":
+          description: They are erased.
+          content:
+            application/json:
+              schema: {$ref: "../schemas/capture.yaml#/$defs/SessionErased"}
+              example: {capture_ids: [1, 3], waiting_objects: 0}
+        "400": {$ref: "common.yaml#/components/responses/CaptureBadRequest"}
+        "401": {$ref: "common.yaml#/components/responses/CaptureUnauthorized"}
+        "403": {$ref: "../server/common.yaml#/components/responses/Forbidden"}
         "404": {$ref: "common.yaml#/components/responses/CaptureNotFound"}
         "500": {$ref: "common.yaml#/components/responses/CaptureInternalError"}
         "503": {$ref: "common.yaml#/components/responses/CaptureUnavailable"}

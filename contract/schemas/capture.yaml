@@ -177,6 +177,36 @@ $defs:
       items: {type: array, items: {$ref: "#/$defs/SessionSummary"}}
       next_cursor: *next-cursor
 
+  SubAgent:
+    type: object
+    required: [parent_id, session]
+    additionalProperties: false
+    properties:
+      parent_id: *row-id
+      session: {$ref: "#/$defs/SessionSummary"}
+
+  SubAgentPage:
+    type: object
+    required: [items, next_cursor]
+    additionalProperties: false
+    properties:
+      items: {type: array, items: {$ref: "#/$defs/SubAgent"}}
+      next_cursor: *next-cursor
+
+  SessionErased:
+    type: object
+    required: [capture_ids, waiting_objects]
+    additionalProperties: false
+    properties:
+      capture_ids:
+        type: array
+        items: *row-id
+        description: The session, then its sub-agents at every depth.
+      waiting_objects:
+        type: integer
+        minimum: 0
+        description: Objects that a backup or an upload still uses. They are deleted afterwards.
+
   BlobStaged:
     type: object
     required: [lease_id]

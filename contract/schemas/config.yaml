@@ -262,6 +262,11 @@ $defs:
         maximum: 31536000
         default: 900
         description: How long a staged blob waits to be finalized.
+      retention_days:
+        type: integer
+        minimum: 1
+        maximum: 36500
+        description: Erases sessions that nothing was written to for this long. Unset keeps them.
       ingest_tokens:
         type: array
         items: {$ref: "#/$defs/IngestTokenConfig"}

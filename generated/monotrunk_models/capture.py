@@ -95,6 +95,21 @@ class SessionSummaryPage(TypedDict):
     next_cursor: str | None
 
 
+class SubAgent(TypedDict):
+    parent_id: int
+    session: SessionSummary
+
+
+class SubAgentPage(TypedDict):
+    items: list[SubAgent]
+    next_cursor: str | None
+
+
+class SessionErased(TypedDict):
+    capture_ids: list[int]
+    waiting_objects: int
+
+
 class BlobStaged(TypedDict):
     lease_id: str
 

@@ -1,4 +1,4 @@
--- Reads of sessions' content.
+-- Reads and erasures of sessions' content.
 -- Newest first. Run after planner_use_values, so that absent filters drop out.
 -- Parameters: $1 the time and $2 the id to start below, $3 earliest time or null,
 --   $4 actor or null, $5 row limit, $6 a path that ends in a slash, or null,

@@ -46,7 +46,11 @@ def capture_outside(server):
     send("POST", f"{session}/events:batch", json={"batch_id": "e", "events": [event]})
     op = {"source_event_uid": "0:0", "op": "patch", "path": f"{WORD}.txt"}
     send("POST", f"{session}/file-ops:batch", json={"batch_id": "o", "ops": [op]})
-    return {"capture_id": capture_id, "digest": digest, "lease_id": lease, "repo": OUTSIDE}
+    child = send("PUT", f"{address}-child", json={"session_kind": "external_capture"})["capture_id"]
+    family = {"parent": f"{WORD}-session", "relation": "sub-agent"}
+    send("POST", f"/sessions/{child}/checkpoints", json=checkpoint | {"metadata": family})
+    ids = {"capture_id": capture_id, "parents": capture_id}
+    return ids | {"digest": digest, "lease_id": lease, "repo": OUTSIDE}
 
 
 @pytest.fixture(scope="module", params=["token", "review"])

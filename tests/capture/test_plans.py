@@ -51,8 +51,25 @@ def crowded(make_server):
 def test_a_search_reads_few_pages(crowded, path, producer, since, file, rows):
     name = "capture/session_search_by_file" if file else "capture/session_search"
     arguments = ["default", "default", [path], path, producer, since, 2**63 - 1, 5, None]
+    assert_cheap(crowded, name, [*arguments, None, None, *([file, None] if file else [])], rows)
+
+
+@pytest.mark.parametrize(
+    ("active_since", "name"), [(datetime(2030, 1, 1, tzinfo=UTC), None), (None, "77")]
+)
+def test_so_does_one_by_activity_or_name(crowded, active_since, name):
+    arguments = ["default", "default", ["/"], "/", None, None, 2**63 - 1, 5, None]
+    assert_cheap(crowded, "capture/session_search", [*arguments, active_since, name], 1)
+
+
+def test_so_does_looking_for_sub_agents(crowded):
+    arguments = ["default", "default", [1, 2], ["/"], None, None, False, 0, 5]
+    assert_cheap(crowded, "capture/session_list_sub_agents", arguments, 0)
+
+
+def assert_cheap(server, name, arguments, rows):
     explain = f"EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON)\n{query_text(name)}"
-    [(report,)] = crowded.sql(explain, *arguments, *([file, None] if file else []))
+    [(report,)] = server.sql(explain, *arguments)
     plan = json.loads(report)[0]["Plan"]
     assert plan["Actual Rows"] == rows
     assert plan["Shared Hit Blocks"] + plan["Shared Read Blocks"] < MOST_PAGES

@@ -1,4 +1,4 @@
-"""The only exceptions to schemathesis's checks, and three nudges to its requests.
+"""The only exceptions to schemathesis's checks, and a few nudges to its requests.
 
 A request that fits the schema must not get a 400, unless it breaks a rule that no schema can
 state. Rather than switch that check off for an operation, each such refusal is listed here by its
@@ -90,6 +90,11 @@ def is_own_id(value):
     return str(value).lstrip("+0") in map(str, OWN_TOKENS["ids"])
 
 
+def is_capture_id(parameters):
+    digits = re.fullmatch(r"\+?0*([0-9]{1,19})", str((parameters or {}).get("capture_id")))
+    return bool(digits) and 0 < int(digits[1]) < 2**63
+
+
 def names_own_owner(query):
     owner = query.get("owner") if isinstance(query, dict) else None
     return any(
@@ -106,6 +111,9 @@ def before_call(context, case, kwargs):
     # If it revoked those, every later request would end at a 401.
     if operation == "revokeToken" and is_own_id((case.path_parameters or {}).get("id")):
         case.path_parameters["id"] = 2**62
+    # Erasing any session but the one made for it would close it to the other operations.
+    if operation == "eraseSession" and is_capture_id(case.path_parameters):
+        case.path_parameters |= REAL_IDS.get(operation, {})
     if operation == "revokeOwner" and names_own_owner(case.query):
         case.query["owner"] = "nobody"
     # This phase varies one field of the example at a time. Under a used idempotency key, each

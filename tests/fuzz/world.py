@@ -103,6 +103,8 @@ def populate(server, tokens):
         everywhere["body.ops[*].source_event_uid"] = "events"
         operations["finalizeBlob"] = {"path.lease_id": "leases", "path.capture_id": "sessions"}
         real_ids["finalizeBlob"] = {"lease_id": words["leases"][0]}
+        kind, address = {"session_kind": "external_capture"}, "/repos/project/sessions/to-erase"
+        real_ids["eraseSession"] = _send(holder, "PUT", f"/agent-capture{address}", json=kind)
     mounted = {each["operationId"] for *_, each in bundle.operations(server.document)}
     settings = {
         "dictionaries": {name: {"values": values} for name, values in words.items()},

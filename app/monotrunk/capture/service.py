@@ -3,9 +3,11 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from datetime import timedelta
 from functools import partial
 
 from monotrunk.capture.blobs.cleanup import sweep
+from monotrunk.capture.sessions.retention import erase_idle
 from monotrunk.capture.tenant import Tenant
 from monotrunk.config import Config
 from monotrunk.storage.chores import repeat
@@ -14,6 +16,7 @@ from monotrunk.storage.objects import ObjectStore
 from monotrunk.webhooks.delivery import Sender, review_outbox
 
 _CHORE_SECONDS = 10
+_RETENTION_SECONDS = 600
 
 
 class CaptureService:
@@ -32,6 +35,9 @@ class CaptureService:
                     interval,
                 )
             )
+            if days := tenant.settings.retention_days:
+                forget = partial(erase_idle, tenant, timedelta(days=days))
+                tasks.create_task(repeat("capture retention", forget, _RETENTION_SECONDS))
             for target in tenant.outbox.targets:
                 tasks.create_task(Sender(tenant.database, tenant.outbox, target).run())
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from monotrunk.cli.arguments import time_from_now, utf8_text
+from monotrunk.cli.arguments import session_id, time_from_now, utf8_text
 from monotrunk.cli.installation import Installation, pass_installation
 from monotrunk.cli.progress import working
 
@@ -20,23 +20,27 @@ def admin() -> None:
 
 
 @admin.command()
-@click.argument("capture_id", type=click.IntRange(1, 2**63 - 1))
-@click.option("--erase", is_flag=True, help="Also delete its content. This cannot be undone.")
+@click.argument("session", metavar="CAPTURE_ID", type=session_id)
+@click.option("--erase", is_flag=True, help="Also delete it and its sub-agents for good.")
 @pass_installation
-def tombstone(installation: Installation, capture_id: int, erase: bool) -> None:
+def tombstone(installation: Installation, session: int | str, erase: bool) -> None:
     """Refuse all further writes to a captured session."""
     from monotrunk.capture.sessions import tombstones
     from monotrunk.capture.tenant import Tenant
 
     async def work(resources: "Resources") -> None:
         tenant = Tenant(resources.config, resources.database, resources.objects)
+        capture_id = (
+            session if isinstance(session, int) else await tombstones.find_named(tenant, session)
+        )
         if not erase:
             await tombstones.tombstone(tenant, capture_id)
             click.echo(f"Capture {capture_id} is tombstoned.")
             return
-        waiting = await tombstones.erase(tenant, capture_id)
-        click.echo(f"Capture {capture_id} is tombstoned and erased.")
-        if waiting:
+        erased = await tombstones.erase_family(tenant, capture_id, "(admin)")
+        for member in erased["capture_ids"]:
+            click.echo(f"Capture {member} is tombstoned and erased.")
+        if waiting := erased["waiting_objects"]:
             click.echo(
                 f"Objects that a backup or an upload is still using: {waiting}. "
                 "The server deletes them afterwards, as does repeating this command."

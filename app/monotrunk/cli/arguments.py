@@ -22,3 +22,12 @@ def time_from_now(text: str) -> datetime:
     if match is None:
         raise click.BadParameter("give a number from 1 to 99999 and s, m, h, d or w, such as 30d.")
     return datetime.now(UTC) + timedelta(**{_UNITS[match[2]]: int(match[1])})
+
+
+def session_id(text: str) -> int | str:
+    """A number is the server's id for a session, and anything else the agent's own."""
+    if re.fullmatch(r"\s*[+-]?[0-9]+\s*", text):
+        return int(click.IntRange(1, 2**63 - 1).convert(text, None, None))
+    if not 0 < len(utf8_text(text).encode()) <= 256:
+        raise click.BadParameter("give a session's number, or the agent's own id for it.")
+    return text

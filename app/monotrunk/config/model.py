@@ -97,6 +97,7 @@ class AgentCaptureConfig:
     max_batch_bytes: int
     lease_ttl_seconds: int
     ingest_tokens: tuple[IngestToken, ...]
+    retention_days: int | None
 
 
 @dataclass(frozen=True)

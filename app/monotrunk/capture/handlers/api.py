@@ -32,6 +32,8 @@ def build_api(service: CaptureService) -> Api:
         "getSession": as_json(sessions.get_session),
         "listSessions": as_json(sessions.list_sessions),
         "searchSessions": as_json(sessions.search_sessions),
+        "listSubAgents": as_json(sessions.list_sub_agents),
+        "eraseSession": as_json(sessions.erase_session),
         "stageBlob": as_json(blobs.stage_blob),
         "finalizeBlob": as_json(blobs.finalize_blob),
         "getSessionBlob": partial(blobs.get_blob, tenant),

@@ -7,7 +7,7 @@ from monotrunk.capture.handlers.admission import (
     admit_writer,
     capture_id_of,
 )
-from monotrunk.capture.sessions import checkpoints, records, search
+from monotrunk.capture.sessions import checkpoints, families, records, search, tombstones
 from monotrunk.capture.sessions.writes import replay_or_refuse
 from monotrunk.capture.tenant import Tenant
 from monotrunk.web.errors import SchemaViolation
@@ -26,9 +26,11 @@ from monotrunk_models.capture import (
     CheckpointPage,
     Session,
     SessionCreated,
+    SessionErased,
     SessionPage,
     SessionPut,
     SessionSummaryPage,
+    SubAgentPage,
 )
 
 
@@ -60,8 +62,22 @@ async def search_sessions(tenant: Tenant, request: ApiRequest) -> SessionSummary
         since=parse_time("since", query.get("since")),
         file=query.get("file"),
         op=query.get("op"),
+        writers=query["writers"],
+        active_since=parse_time("active_since", query.get("active_since")),
+        name=query.get("session"),
     )
     return await search.search_sessions(tenant, caller, wanted, page)
+
+
+async def list_sub_agents(tenant: Tenant, request: ApiRequest) -> SubAgentPage:
+    caller = admit(request)
+    page = PageRequest.parse(request.query)
+    parents = request.operation.parse_query(request.query)["parents"]
+    return await families.list_sub_agents(tenant, caller, [*map(int, parents.split(","))], page)
+
+
+async def erase_session(tenant: Tenant, request: ApiRequest) -> SessionErased:
+    return await tombstones.erase_for(tenant, admit(request), capture_id_of(request))
 
 
 async def add_checkpoint(tenant: Tenant, request: ApiRequest) -> CheckpointAccepted:

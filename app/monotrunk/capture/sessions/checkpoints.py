@@ -7,19 +7,41 @@ import orjson
 from monotrunk.auth.caller import Caller
 from monotrunk.capture.blobs.by_digest import cited_blobs
 from monotrunk.capture.fields import idempotency_key
+from monotrunk.capture.sessions.families import parent_named_in, parent_of
 from monotrunk.capture.sessions.permissions import readable_session
+from monotrunk.capture.sessions.tombstones import erase_family
 from monotrunk.capture.sessions.writes import ReceiptKey, SessionWrite, write_to
 from monotrunk.capture.stored_json import fingerprint, stored_json
 from monotrunk.capture.tenant import Tenant
 from monotrunk.storage.database import Row
+from monotrunk.transcripts.reader import as_record, as_time
 from monotrunk.web.paging import PageRequest
-from monotrunk.web.refusals import BadRequest
+from monotrunk.web.refusals import BadRequest, StateConflict
 from monotrunk.web.scalars import format_time
 from monotrunk_models.capture import Checkpoint, CheckpointAccepted, CheckpointInput, CheckpointPage
 from monotrunk_models.webhook import CheckpointCommitted
 
 
 async def add_checkpoint(
+    tenant: Tenant, caller: Caller, capture_id: int, checkpoint: CheckpointInput
+) -> CheckpointAccepted:
+    answer = await _commit(tenant, caller, capture_id, checkpoint)
+    has_parent = as_record(checkpoint.get("metadata")).get("parent")
+    if has_parent and await _came_after_erased_parent(tenant, capture_id):
+        await erase_family(tenant, capture_id, caller.name)
+        raise StateConflict
+    return answer
+
+
+async def _came_after_erased_parent(tenant: Tenant, capture_id: int) -> bool:
+    """Only a first checkpoint counts, or a token that may not erase could name such a parent."""
+    parent = await parent_of(tenant, capture_id)
+    if not parent or not parent["is_erased"]:
+        return False
+    return len(await tenant.database.fetch("capture/checkpoint_list", capture_id, 0, 2)) == 1
+
+
+async def _commit(
     tenant: Tenant, caller: Caller, capture_id: int, checkpoint: CheckpointInput
 ) -> CheckpointAccepted:
     key, asked = checkpoint_receipt(checkpoint)
@@ -102,7 +124,10 @@ async def _store(
         transcript_bytes,
         None if metadata is None else orjson.dumps(metadata).decode(),
         blob_id,
+        as_time(as_record(metadata).get("active_at")),
     )
+    if parent := parent_named_in(as_record(metadata)):
+        await write.transaction.execute("capture/session_set_parent", write.capture_id, parent)
     return digest is not None
 
 

@@ -10,9 +10,12 @@ from monotrunk.capture.paths import as_prefix, narrow
 from monotrunk.capture.sessions.records import session_of
 from monotrunk.capture.stored_json import stored_json
 from monotrunk.capture.tenant import Tenant
+from monotrunk.storage.database import Row
 from monotrunk.web.paging import PageRequest
 from monotrunk.web.scalars import MAX_INT
-from monotrunk_models.capture import FileOpKind, SessionSummaryPage
+from monotrunk_models.capture import FileOpKind, SessionSummary, SessionSummaryPage
+
+WRITING_OPS = ("write", "patch", "delete")
 
 
 @dataclass(frozen=True)
@@ -20,9 +23,18 @@ class SessionFilter:
     path: str = ""
     producer: str | None = None
     since: datetime | None = None
-    # Either one keeps only the sessions that have a file operation to match.
+    # Each of the next three keeps only the sessions that have a file operation to match.
     file: str | None = None
     op: FileOpKind | None = None
+    writers: bool = False
+    active_since: datetime | None = None
+    name: str | None = None
+
+    @property
+    def ops(self) -> list[str] | None:
+        if self.writers:
+            return [op for op in WRITING_OPS if self.op in (None, op)]
+        return None if self.op is None else [self.op]
 
 
 async def search_sessions(
@@ -43,18 +55,21 @@ async def search_sessions(
         MAX_INT if page.cursor is None else page.cursor,
         page.rows_to_fetch,
         caller.readable_uploader,
+        wanted.active_since,
+        wanted.name,
     )
     async with tenant.database.transaction() as transaction:
         await transaction.execute("storage/planner_use_values")
-        if wanted.file is not None or wanted.op is not None:
+        if wanted.file is not None or wanted.ops is not None:
             file = as_prefix(wanted.file or "")
             rows = await transaction.fetch(
-                "capture/session_search_by_file", *filters, file, wanted.op
+                "capture/session_search_by_file", *filters, file, wanted.ops
             )
         else:
             rows = await transaction.fetch("capture/session_search", *filters)
     rows, next_cursor = page.cut(rows)
-    return {
-        "items": [{**session_of(row), "metadata": stored_json(row["metadata"])} for row in rows],
-        "next_cursor": next_cursor,
-    }
+    return {"items": [summary_of(row) for row in rows], "next_cursor": next_cursor}
+
+
+def summary_of(row: Row) -> SessionSummary:
+    return {**session_of(row), "metadata": stored_json(row["metadata"])}
