@@ -140,6 +140,19 @@ def test_cursors_directory_is_sought_on_disk_and_never_guessed(tmp_path):
     assert Story(path).identity.directory == "/told"
 
 
+def test_cursors_last_record_needs_no_line_feed_but_must_be_whole(tmp_path):
+    content = jsonl(*cursor_story("/w"))
+    whole = lines_of(write(tmp_path / "one.jsonl", content))
+    assert lines_of(write(tmp_path / "one.jsonl", content[:-1])) == whole
+    assert lines_of(write(tmp_path / "one.jsonl", content[:-2])) == whole[:-2]
+
+
+def test_a_count_may_be_spelled_with_a_point_or_as_text(tmp_path):
+    reply = gemini("a", "gemini", "", tokens={"input": 9.0, "cached": "4", "output": "n/a"})
+    document = json.dumps(gemini_header("/w") | {"messages": [reply]})
+    assert Story(write(tmp_path / "SESSION.JSON", document.encode())).usage == (9, 4, 0)
+
+
 def test_opencodes_lines_only_grow_while_its_rows_change(store):
     store.session("s1", "/w")
     earlier = b""

@@ -136,7 +136,7 @@ def _derive(path: Path) -> Derived | None:
         lines = islice(complete_lines(stream), OPENING_LINES)
         early = takewhile(lambda line: line.offset < MAX_PARSED_BYTES, lines)
         opening: list[Record] = [record for line in early if (record := parse(line).record)]
-    if path.suffix == ".json" and len(opening) <= 1:
+    if path.suffix.lower() == ".json" and len(opening) <= 1:
         return gemini.session_in_document(path)
     return gemini.session_in(path, opening) or cursor.session_in(path, opening)
 

@@ -15,9 +15,9 @@ import orjson
 
 from monotrunk.client.sources.directories import clone_holding, first_above, touched_paths
 from monotrunk.client.sources.source import Derived
-from monotrunk.client.sources.streams import after_line, content_of
+from monotrunk.client.sources.streams import Pieces, after_line, content_of
 from monotrunk.transcripts.formats.cursor import Cursor, is_message
-from monotrunk.transcripts.lines import Record
+from monotrunk.transcripts.lines import MAX_PARSED_BYTES, Line, Record, parse
 from monotrunk.transcripts.preface import preface_line, prefaced
 from monotrunk.transcripts.reader import Identity, as_record, as_text
 
@@ -34,8 +34,19 @@ def session_in(path: Path, opening: list[Record]) -> Derived | None:
     line = preface_line(Cursor.agent, found)
     if not (identity := prefaced(orjson.loads(line), Cursor.agent)):
         return None
-    lines = partial(after_line, line, partial(content_of, [path]))
+    lines = partial(after_line, line, partial(_content, path))
     return Derived(Cursor, replace(identity, started_at=_created(path)), lines)
+
+
+def _content(path: Path) -> Pieces:
+    """Ends a whole last record, which would otherwise wait for a next one that may never come."""
+    last = b""
+    for piece in content_of([path]):
+        yield piece
+        _, ended, rest = piece.rpartition(b"\n")
+        last = rest if ended else (last + rest)[: MAX_PARSED_BYTES + 1]
+    if parse(Line(0, len(last), last)).record:
+        yield b"\n"
 
 
 def _created(path: Path) -> datetime:
