@@ -91,6 +91,23 @@ def test_a_reverted_thread_continues_what_its_first_file_began(user):
     assert user.sync(folder).stdout.count("up to date") == 1
 
 
+def test_watching_a_database_looks_only_at_the_session_that_changed(user):
+    store = OpenCodeStore(user.home / "opencode.db")
+    with closing(store.database):
+        store.story("o1", "/w")
+        store.story("o2", "/w")
+        options = {"stdout": subprocess.PIPE, "text": True}
+        with user.spawn("sync", "--watch", "--repo", user.repo, store.path, **options) as watcher:
+            try:
+                lines = [watcher.stdout.readline() for _ in range(2)]
+                store.message("m3", "user")
+                lines.append(watcher.stdout.readline())
+            finally:
+                watcher.kill()
+    assert [line.split()[0] for line in lines] == ["synced"] * 3
+    assert "1 event," in lines[2]
+
+
 def test_each_agents_own_folder_is_found_and_a_bad_file_stops_no_other(user):
     clone = user.home / "pay"
     for command in (

@@ -229,7 +229,8 @@ def test_crlf_a_byte_order_mark_and_blank_lines_change_nothing(tmp_path, story):
     content = jsonl(*story("/w"))
     clean = Story(write(tmp_path / "a/one.jsonl", content))
     untidy = codecs.BOM_UTF8 + b"\r\n" + content.replace(b"\n", b"\r\n\r\n")
-    assert Story(write(tmp_path / "b/one.jsonl", untidy)).readings == clean.readings
+    other = Story(write(tmp_path / "b/one.JSONL", untidy))
+    assert (other.transcript.name, other.readings) == (clean.transcript.name, clean.readings)
 
 
 @pytest.mark.parametrize("story", [*STORIES, None])

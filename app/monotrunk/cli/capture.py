@@ -48,7 +48,7 @@ def sync(
     show_skipped: bool,
     redact: bool | None,
 ) -> None:
-    """Upload what is new in Claude Code and Codex transcripts.
+    """Upload what is new in coding agents' transcripts.
 
     A PATH is a transcript or a folder of them; with none, the agents' own folders are read.
     Without --repo, only sessions that worked in a clone from this server are uploaded.

@@ -55,6 +55,7 @@ class Sync:
         self._show_skipped = show_skipped
         self._stored_sessions = cache(partial(sessions_by_name, api))
         self._handled: dict[Path, Stamp] = {}
+        self._handled_within: dict[tuple[Path, str], Stamp] = {}
         self._tally: Counter[str] = Counter()
         self._skips: Counter[str] = Counter()
         self._out = open_console()
@@ -101,6 +102,9 @@ class Sync:
         found = [transcript for path in changed for transcript in self._transcripts_in(path)]
         filing = Filing(self._api, self._repo, found)
         for transcript in sorted(without_continued(found), key=lambda t: bool(t.parent_name)):
+            handled = self._handled_within.get((transcript.path, transcript.name))
+            if handled and handled == transcript.own_stamp:
+                continue
             if checkout := self._checkout_of(transcript, filing):
                 sessions[checkout.repo, transcript.name].append((transcript, checkout))
         # A file is handled once all its sessions are, so that an outage loses none of them.
@@ -115,6 +119,8 @@ class Sync:
                 # If two differing files could both restart their session, they would on every run.
                 may_restart = transcript is files[-1][0]
                 self._upload(transcript, checkout, may_restart, changed[transcript.path].size)
+                if stamp := transcript.own_stamp:
+                    self._handled_within[transcript.path, transcript.name] = stamp
                 waiting[transcript.path] -= 1
                 if not waiting[transcript.path]:
                     self._handled[transcript.path] = changed[transcript.path]

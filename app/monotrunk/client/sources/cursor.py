@@ -14,7 +14,7 @@ from pathlib import Path
 import orjson
 
 from monotrunk.client.sources.directories import clone_holding, first_above, touched_paths
-from monotrunk.client.sources.source import Derived
+from monotrunk.client.sources.source import Derived, bare_name
 from monotrunk.client.sources.streams import Pieces, after_line, content_of
 from monotrunk.transcripts.formats.cursor import Cursor, is_message
 from monotrunk.transcripts.lines import MAX_PARSED_BYTES, Line, Record, parse
@@ -30,7 +30,7 @@ def session_in(path: Path, opening: list[Record]) -> Derived | None:
         return None
     path = path.absolute()
     parent = path.parents[1].name if path.parent.name == "subagents" else None
-    found = Identity(path.name.partition(".jsonl")[0], parent, _directory(path, opening), None)
+    found = Identity(bare_name(path), parent, _directory(path, opening), None)
     line = preface_line(Cursor.agent, found)
     if not (identity := prefaced(orjson.loads(line), Cursor.agent)):
         return None

@@ -14,7 +14,7 @@ from pathlib import Path
 import orjson
 
 from monotrunk.client.sources.directories import clone_holding, first_above, touched_paths
-from monotrunk.client.sources.source import Derived, Unusable
+from monotrunk.client.sources.source import Derived, Unusable, bare_name
 from monotrunk.client.sources.streams import (
     Pieces,
     after_line,
@@ -62,7 +62,7 @@ def session_in(path: Path, opening: list[Record]) -> Derived | None:
 
 def _prefaced(path: Path, opening: list[Record], lines: Callable[[], Pieces]) -> Derived | None:
     own = GeminiCli.identify(opening, path.name)
-    session = own.session if own else path.name.partition(".json")[0]
+    session = own.session if own else bare_name(path)
     directory = (own and own.directory) or _directory(path, opening)
     line = preface_line(GeminiCli.agent, Identity(session, _parent(path), directory, None))
     identity = GeminiCli.identify([orjson.loads(line), *opening], path.name)

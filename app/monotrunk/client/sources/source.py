@@ -1,6 +1,7 @@
 """What a source tells of each session in it, and why it may tell nothing."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import NamedTuple
 
 from monotrunk.client.sources.streams import Pieces
@@ -28,3 +29,8 @@ class Derived(NamedTuple):
     identity: Identity
     lines: Callable[[], Pieces]
     own_stamp: Stamp | None = None
+
+
+def bare_name(path: Path) -> str:
+    """The session's id, for a file that holds none."""
+    return Path(path.name.removesuffix(".zst")).stem
