@@ -133,7 +133,9 @@ def test_syncs_killed_while_the_file_grows_end_like_one_clean_run(cramped_user):
     events, ops, transcript = user.everything(user.only_session())
     assert (events, ops, transcript) == user.everything(user.only_session("/clean"))
     assert (len(events), len(ops), transcript) == (len(lines), 24, content)
-    assert user.sessions()[0]["metadata"] == user.sessions("/clean")[0]["metadata"]
+    places = [{"directory": claude.directory, "repo": user.repo, "path": "."}]
+    clean = user.sessions("/clean")[0]["metadata"]
+    assert user.sessions()[0]["metadata"] == clean | {"places": places}
 
 
 @pytest.mark.parametrize("lengths", [(100, 30), (30, 100), (60, 30, 100)], ids=str)

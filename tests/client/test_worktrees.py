@@ -121,6 +121,16 @@ def test_the_remote_that_codex_noted_decides(user, git, clone):
     assert [len(found_by(user, f"{user.repo}/lib/{n}.py")) for n in ("ours", "theirs")] == [1, 0]
 
 
+def test_a_deleted_repository_from_elsewhere_is_not_taken_for_the_clone_around_it(user, clone):
+    clone("remote", "add", "mirror", "https://x.invalid/pay")
+    for name in ("pay", "vendor"):
+        remote = {"repository_url": f"https://x.invalid/{name}"}
+        header = codex_header(clone.path / name, git=remote)
+        save(user, [header, codex_changes("c", {"a.py": {"type": "add"}})], name)
+    assert "Skipped 1 session" in user.run("sync").stdout
+    assert files(user) == ["pay/a.py"]
+
+
 @pytest.mark.parametrize("starts_there", [True, False])
 @pytest.mark.parametrize("place", ["pay/odd/place", "far/away"])
 def test_a_later_run_keeps_what_an_earlier_one_knew(user, git, clone, place, starts_there):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from monotrunk.client.api import CaptureApi
 from monotrunk.client.checkout import Checkout
-from monotrunk.client.clones import DETACHED_WORKTREES, Clones, Found, repo_of_remote
+from monotrunk.client.clones import DETACHED_WORKTREES, Clones, Found, remote_urls, repo_of_remote
 from monotrunk.client.transcript_files import Transcript
 from monotrunk.transcripts.lines import records
 from monotrunk.transcripts.places import NESTED_WORKTREE, Places, absolute, relative_to
@@ -72,7 +72,7 @@ class Filing:
             return home
         if not (repo := repo_of_remote(remote, self._api.server)):
             # The server may be any of a clone's remotes, and the agent notes only one.
-            return home if found and os.path.isdir(found.place.directory) else None  # noqa: PTH112
+            return home if found and remote in remote_urls(found.place.directory) else None
         if home and home[0] == repo:
             return home
         return repo, Places.rooted_at(repo, _likely_root(start))
