@@ -12,6 +12,7 @@ from collections.abc import (
     Awaitable,
     Callable,
     Iterable,
+    Iterator,
     Mapping,
     Sequence,
 )
@@ -157,8 +158,10 @@ class Workspace:
 
     async def describe(self, names: Sequence[str]) -> list[ObjectInfo | None]:
         """Looks up names such as `<id>`, `<id>^{}` or a `directory_in`, reading no content."""
-        output = await self.run(git("cat-file", "--batch-check", "--buffer"), _lines(names))
-        found = [_object_info(line) for line in output.split(b"\n")[:-1]]
+        asked = [name.encode() for name in names]  # A directory's name may hold a line break.
+        look_up = git("cat-file", "--batch-check", "--buffer", "-z")
+        output = await self.run(look_up, b"".join(name + b"\0" for name in asked))
+        found = list(_answers(asked, output))
         if not all(found):
             await self._confirm(Doubt.ABSENCE)
         return found
@@ -270,6 +273,16 @@ def _quoted(path: Path) -> str:
 
 def _lines(names: Iterable[str]) -> bytes:
     return "".join(f"{name}\n" for name in names).encode()
+
+
+def _answers(names: Iterable[bytes], output: bytes) -> Iterator[ObjectInfo | None]:
+    """Git repeats a name that it does not find, with any line breaks in it."""
+    start = 0
+    for name in names:
+        is_missing = output.startswith(name + b" missing\n", start)
+        end = output.index(b"\n", start + len(name) if is_missing else start)
+        yield None if is_missing else _object_info(output[start:end])
+        start = end + 1
 
 
 def _object_info(line: bytes) -> ObjectInfo | None:
