@@ -12,6 +12,7 @@ TYPE_NAMES = {COMMIT: "commit", TREE: "tree", BLOB: "blob", TAG: "tag"}
 TYPE_NUMBERS = {name: number for number, name in TYPE_NAMES.items()}
 
 ZERO_ID = "0" * 40
+EMPTY_BLOB_ID = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391"
 EMPTY_TREE_ID = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
 
 _OBJECT_ID = re.compile(r"[0-9a-fA-F]{40}")

@@ -7,9 +7,9 @@ from functools import partial
 from typing import NamedTuple
 
 from monotrunk.git import diff
-from monotrunk.git.objects import EMPTY_TREE_ID, Commit
+from monotrunk.git.objects import EMPTY_BLOB_ID, EMPTY_TREE_ID, Commit
 from monotrunk.git.repository import ObjectReader
-from monotrunk.git.tree import EMPTY_TREE, Tree
+from monotrunk.git.tree import EMPTY_TREE, Entry, Tree
 from monotrunk.git.workspace import Workspace
 from monotrunk.monorepo import paths
 from monotrunk.monorepo.spelling import spelled_name
@@ -43,7 +43,8 @@ async def made_by(reader: ObjectReader, commit: Commit, scope: str) -> list[Move
     found: dict[str, str] = {}
     if gone:
         async for directory, old, new in _changed_directories(reader, before, after):
-            if not len(old) and new.oid in gone and not _is_within_any(directory, found):
+            is_match = not len(old) and new.oid in gone and not _is_within_any(directory, found)
+            if is_match and await _has_content(reader, new):
                 found[directory] = gone.pop(new.oid)
     return [
         Move(paths.join(scope, old[1:]), paths.join(scope, new[1:])) for new, old in found.items()
@@ -70,6 +71,8 @@ async def sources_of(
             tree = await trees.directory_id(reader, after, inside)
             same = [each for each in gone if gone[each] == tree]
             source = max(same, key=partial(_shared_ending, inside), default=None)
+            if source and not await _has_content(reader, await reader.tree(gone[source])):
+                continue
             if source is None:
                 changes = changes or await diff.changed_files(
                     workspace, parent, commit.oid, find_renames=True
@@ -93,6 +96,18 @@ async def changed_files(reader: ObjectReader, old: str, new: str, at: bytes = b"
     return changed
 
 
+async def _has_content(reader: ObjectReader, tree: Tree) -> bool:
+    """Empty files, such as `__init__.py`, are alike by chance and so are no sign of a move."""
+    async for _, _, directory in _changed_directories(reader, EMPTY_TREE, tree):
+        if any(_is_telling(directory.get(name)) for name, _ in directory.names()):
+            return True
+    return False
+
+
+def _is_telling(entry: Entry | None) -> bool:
+    return entry is not None and not entry.is_directory and entry.oid != EMPTY_BLOB_ID
+
+
 def _is_within_any(path: str, directories: Collection[str]) -> bool:
     return any(each in directories for each in paths.lineage(path))
 
@@ -107,14 +122,14 @@ def _renamed_from(
     prefix, files = inside[1:].encode() + b"/", 0
     votes: Counter[str] = Counter()
     for change in changes:
-        if change.new and change.path.startswith(prefix):
+        if _is_telling(change.new) and change.path.startswith(prefix):
             files += 1
             ending = change.path[len(prefix) - 1 :]
             with suppress(UnicodeDecodeError):
                 votes["/" + change.old_path.removesuffix(ending).decode()] += 1
     for source, count in votes.most_common(1):
         within = source[1:].encode() + b"/"
-        had = sum(each.old_path.startswith(within) for each in changes)
+        had = sum(_is_telling(each.old) and each.old_path.startswith(within) for each in changes)
         if source in gone and 2 * count > max(files, had):
             return source
     return None
