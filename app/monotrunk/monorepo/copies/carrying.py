@@ -55,17 +55,24 @@ class Carried:
     # What it was prepared for: the tips at and above these paths, and these trees.
     known_tips: dict[str, Collection[str]] = field(default_factory=dict)
     known_trees: dict[str, str | None] = field(default_factory=dict)
+    known_below: dict[ScopedCommit, Collection[str]] = field(default_factory=dict)  # By push.
 
     @property
     def is_uploaded(self) -> bool:
         return bool(self.workshop and self.workshop.is_uploaded)
 
     async def require_current(self, batch: Batch) -> None:
+        """The batch must already have the objects of a push."""
         for path, known in self.known_tips.items():
             if (await tips.at_and_above(batch, path)).keys() - known:
                 raise Outdated
         for path, tree in self.known_trees.items():
             if await trees.directory_id(batch, await tips.root_tree(batch), path) != tree:
+                raise Outdated
+        for (head, path), known in self.known_below.items():
+            old = await trees.directory_id(batch, await tips.root_tree(batch), path)
+            new = (await batch.commit(head)).tree
+            if set(await tips.changed_below(batch, path, [old, new])).difference(known):
                 raise Outdated
 
     def hand_to(self, batch: Batch) -> None:
@@ -88,6 +95,7 @@ async def carry_push(
         within = await refs.list_within(workshop.database, repository.id, head.scope)
         below = {s: oid for s, name, oid in within if name == tips.MAIN and s != head.scope}
         carried = Carried(workshop=workshop, known_tips={head.scope: [*above, head.scope]})
+        carried.known_below[head] = set(below)
         tree = await workshop.tree_of(head.oid)
         for scope, tip in list(below.items()):
             new = await trees.directory_id(workshop, tree, paths.relative(scope, head.scope))
@@ -112,6 +120,7 @@ async def _copy_push(
 ) -> dict[str, Brought]:
     graph, brought = await history.graph(workshop.workspace, head.oid, since=old), {}
     await workshop.load(graph)
+    await workshop.learn_originals(graph)
     for scope, tip in above.items():
         brought[scope] = Brought(
             [await widen_push(workshop, graph, head, ScopedCommit(tip, scope))]

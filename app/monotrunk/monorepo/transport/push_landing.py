@@ -25,7 +25,7 @@ from monotrunk.monorepo.layout import Layout
 from monotrunk.monorepo.service import Monorepo
 from monotrunk.monorepo.transport.pushes import Push
 from monotrunk.monorepo.trunk import landing, tips, trees
-from monotrunk.monorepo.trunk.journal import ScopedCommit
+from monotrunk.monorepo.trunk.journal import ScopedCommit, originals_of
 from monotrunk.monorepo.trunk.landing import Cause, Step
 from monotrunk.monorepo.trunk.writer import WriteBatch
 from monotrunk.web.errors import ApiError
@@ -73,21 +73,25 @@ async def land_push(
 ) -> None:
     """`line` has the first parents since the tip, if they are few and lead to it."""
     path, repository, workspace = push.path, monorepo.repository, incoming.workspace
+    # A clone of one directory may be pushed to another, and its commits may be copies.
+    originals = await originals_of(monorepo.database, [each.oid for each in line or [head]])
 
     async def apply(
         steps: Sequence[Step], carried: Carried, is_last_try: bool, batch: WriteBatch
     ) -> bool:
         """False if following these steps would hold the writer for too long."""
         await _require_start(monorepo.layout, batch, push, start)
-        if not is_last_try:
-            await carried.require_current(batch)
         budget = batch.tree_budget(_MAX_FOLLOWING_BYTES) if len(steps) > 1 else nullcontext()
-        with suppress(TooCostly), batch.all_or_nothing(), budget:
+        with suppress(TooCostly), batch.all_or_nothing():
             batch.add_incoming(incoming)
+            if not is_last_try:
+                await carried.require_current(batch)
             carried.hand_to(batch)
-            await landing.land_commits(
-                batch, Cause("push", push.caller.name), path, head.oid, steps
-            )
+            for oid, original in originals.items():
+                batch.journal.add_copy(ScopedCommit(oid, path), original)
+            with budget:
+                cause = Cause("push", push.caller.name)
+                await landing.land_commits(batch, cause, path, head.oid, steps)
             return True
         return False
 
