@@ -168,7 +168,7 @@ def test_retention_erases_idle_families_once(make_server):
 
     erased = "SELECT capture_id, actor FROM agent_capture_access_audit WHERE action = 'erase'"
     wait_until(lambda: len(server.sql(erased)) >= len(doomed))
-    assert sorted(map(tuple, server.sql(erased))) == [(each.id, "(retention)") for each in doomed]
+    assert sorted(map(tuple, server.sql(erased))) == [(each.id, "retention") for each in doomed]
     agent = Producer(server)
     assert not any(kept(*(agent.at(each.id) for each in doomed)))
     spared = [recent, busy_parent, idle_child, idle_parent, busy_child]

@@ -37,7 +37,7 @@ def tombstone(installation: Installation, session: int | str, erase: bool) -> No
             await tombstones.tombstone(tenant, capture_id)
             click.echo(f"Capture {capture_id} is tombstoned.")
             return
-        erased = await tombstones.erase_family(tenant, capture_id, "(admin)")
+        erased = await tombstones.erase_family(tenant, capture_id, "admin")
         for member in erased["capture_ids"]:
             click.echo(f"Capture {member} is tombstoned and erased.")
         if waiting := erased["waiting_objects"]:

@@ -27,7 +27,9 @@ def time_from_now(text: str) -> datetime:
 def session_id(text: str) -> int | str:
     """A number is the server's id for a session, and anything else the agent's own."""
     if re.fullmatch(r"\s*[+-]?[0-9]+\s*", text):
-        return int(click.IntRange(1, 2**63 - 1).convert(text, None, None))
+        if not 0 < int(text) < 2**63:
+            raise click.BadParameter(f"a session's number is from 1 to {2**63 - 1}.")
+        return int(text)
     if not 0 < len(utf8_text(text).encode()) <= 256:
         raise click.BadParameter("give a session's number, or the agent's own id for it.")
     return text

@@ -1,21 +1,19 @@
 """`monotrunk capture`. The client is imported on use, which keeps `--help` instant."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from monotrunk.cli.arguments import utf8_text
+from monotrunk.cli.capture_keeping import connected_to_session, erase, resume, session_argument
 from monotrunk.cli.connection import connected, connection_options, json_option
 from monotrunk.errors import UserError
 
 if TYPE_CHECKING:
     from monotrunk.client.api import CaptureApi
-
-capture_id_argument = click.argument("capture_id", metavar="ID", type=click.IntRange(1, 2**63 - 1))
 
 
 @click.group()
@@ -73,30 +71,42 @@ def sync(
     "--path", metavar="REPO", type=utf8_text, help="Only sessions in this repo or below it."
 )
 @click.option(
-    "--file", metavar="PATH", type=utf8_text, help="Only sessions that touched this monorepo path."
+    "--file",
+    metavar="PATH",
+    type=utf8_text,
+    help="Only sessions that touched this path, in a clone here or in the monorepo.",
 )
-@click.option("--since", metavar="WHEN", help="An age (12h, 3d), a date or a time.")
+@click.option("--writers", is_flag=True, help="Only sessions that changed it, or any file.")
+@click.option(
+    "--since", metavar="WHEN", help="Only those active since an age (12h, 3d), a date or a time."
+)
 @json_option
 @connection_options
-def list_sessions(path: str | None, file: str | None, since: str | None, as_json: bool) -> None:
+def list_sessions(
+    path: str | None, file: str | None, writers: bool, since: str | None, as_json: bool
+) -> None:
     """List sessions, newest first."""
+    from monotrunk.client.families import with_families
+    from monotrunk.client.finding import search
     from monotrunk.client.listing import parse_since, print_json_array, print_sessions
 
     since = None if since is None else parse_since(since)
     with _connected() as api:
-        sessions = api.search_sessions(path=path, file=file, since=since)
-        (print_json_array if as_json else print_sessions)(sessions)
+        found = search(
+            api, file, path=path, active_since=since, writers="true" if writers else None
+        )
+        (print_json_array if as_json else print_sessions)(with_families(api, found))
 
 
 @capture.command()
-@capture_id_argument
+@session_argument
 @json_option
 @connection_options
-def show(capture_id: int, as_json: bool) -> None:
+def show(session: int | str, as_json: bool) -> None:
     """Print a session's prompts, replies, tool calls and files."""
     from monotrunk.client.conversation import Conversation
 
-    with _connected() as api, _naming_session(capture_id):
+    with connected_to_session(session) as (api, capture_id):
         conversation = Conversation(api, capture_id)
         if as_json:
             conversation.print_json()
@@ -105,34 +115,21 @@ def show(capture_id: int, as_json: bool) -> None:
 
 
 @capture.command()
-@capture_id_argument
+@session_argument
 @connection_options
-def transcript(capture_id: int) -> None:
+def transcript(session: int | str) -> None:
     """Write a session's raw transcript to standard output."""
     from monotrunk.client.terminal import raw_output
 
-    with _connected() as api, _naming_session(capture_id):
+    with connected_to_session(session) as (api, capture_id):
         api.read_transcript(capture_id, None, raw_output())
+
+
+capture.add_command(erase)
+capture.add_command(resume)
 
 
 def _connected() -> AbstractContextManager["CaptureApi"]:
     from monotrunk.client.api import CaptureApi
 
     return connected(CaptureApi)
-
-
-@contextmanager
-def _naming_session(capture_id: int) -> Iterator[None]:
-    from monotrunk.client.api import Conflicting, Refused
-
-    try:
-        yield
-    except Conflicting:
-        raise UserError(f"Session {capture_id} has no raw transcript.") from None
-    except Refused as refusal:
-        if refusal.status != 404:
-            raise
-        raise UserError(
-            f"There is no session {capture_id} that this token may read; "
-            "`monotrunk capture list` shows those it may."
-        ) from None

@@ -22,8 +22,10 @@ from monotrunk_models.capture import (
     FileOp,
     FileOpBatch,
     Session,
+    SessionErased,
     SessionPut,
     SessionSummary,
+    SubAgent,
 )
 
 PREFIX = "api/v1/agent-capture"
@@ -200,6 +202,14 @@ class CaptureApi(ServerApi):
 
     def search_sessions(self, **filters: str | None) -> Iterator[SessionSummary]:
         return self._items("/sessions", {k: v for k, v in filters.items() if v is not None})
+
+    def sub_agents(self, parent_ids: Sequence[int]) -> Iterator[SubAgent]:
+        for start in range(0, len(parent_ids), PAGE_SIZE):
+            parents = ",".join(map(str, parent_ids[start : start + PAGE_SIZE]))
+            yield from self._items("/sub-agents", {"parents": parents})
+
+    def erase(self, capture_id: int) -> SessionErased:
+        return cast(SessionErased, self._call("POST", f"/sessions/{capture_id}/erase"))
 
     def repo_sessions(self, repo: str) -> Iterator[Session]:
         return self._items(f"/repos/{_segment(repo)}/sessions", {})

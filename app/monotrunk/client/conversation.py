@@ -13,7 +13,9 @@ from rich.table import Table
 from rich.text import Text
 
 from monotrunk.client.api import CaptureApi
+from monotrunk.client.families import sub_agents_of, totals
 from monotrunk.client.formats import detect
+from monotrunk.client.listing import title_of
 from monotrunk.client.stored import latest_checkpoint
 from monotrunk.client.terminal import local_time, one_line, open_console, printable
 from monotrunk.transcripts.lines import Record, Stream, records
@@ -34,10 +36,14 @@ class Conversation:
         self._checkpoint = latest_checkpoint(api, capture_id)
         self._metadata = as_record(self._checkpoint and self._checkpoint["metadata"])
         self._directory = ""
+        self._sub_agents = sub_agents_of(api, [capture_id])[capture_id]
+        self._totals = totals(self._metadata, self._sub_agents)
 
     def print_json(self) -> None:
         document = {
             "session": {**self._session, "metadata": self._metadata},
+            "sub_agents": self._sub_agents,
+            "totals": self._totals,
             "conversation": [asdict(remark) for remark in self._remarks()],
             "files": [{"path": path, "ops": ops} for path, ops in self._files().items()],
         }
@@ -75,6 +81,13 @@ class Conversation:
                 table.add_row(one_line(path), ", ".join(ops))
             console.print(table)
 
+        if self._sub_agents:
+            console.print("\nSub-agents", style="bold")
+            for each in self._sub_agents:
+                number = (f"{INDENT}{each['capture_id']}  ", "bold cyan")
+                tokens = (f"  {_tokens(as_record(each['metadata']))}".rstrip(), "dim")
+                console.print(Text.assemble(number, one_line(title_of(each), 60), tokens))
+
     def _print_remark(self, console: Console, remark: Remark) -> None:
         if remark.role not in ("tool", "failure"):
             words = f"$ {remark.text}" if remark.role == "command" else remark.text
@@ -106,6 +119,7 @@ class Conversation:
             ("Agent", f"{agent} {version}".strip() + (f" with {model}" if model else "")),
             (origin_label, parent and self._describe_parent(parent)),
             ("Tokens", _tokens(metadata)),
+            ("In all", _tokens(self._totals) if self._sub_agents else ""),
         ]
 
     def _describe_parent(self, name: str) -> str:

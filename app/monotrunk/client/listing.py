@@ -9,6 +9,7 @@ from datetime import UTC, datetime, timedelta
 from rich.table import Table
 from rich.text import Text
 
+from monotrunk.client.families import ListedSession
 from monotrunk.client.terminal import local_time, one_line, open_console
 from monotrunk.errors import UserError
 from monotrunk.transcripts.reader import as_record, as_text
@@ -44,7 +45,7 @@ def print_json_array(items: Iterable[object]) -> None:
     sys.stdout.write("[]\n" if separator == "[" else "\n]\n")
 
 
-def print_sessions(sessions: Iterable[SessionSummary]) -> None:
+def print_sessions(sessions: Iterable[ListedSession]) -> None:
     console = open_console()
     rows = [_row(session) for session in sessions]
     if not rows:
@@ -74,9 +75,17 @@ def print_sessions(sessions: Iterable[SessionSummary]) -> None:
     console.print(table)
 
 
-def _row(session: SessionSummary) -> list[str]:
+def title_of(session: SessionSummary) -> str:
+    return as_text(as_record(session["metadata"]).get("title")) or session["client_session_id"]
+
+
+def _row(session: ListedSession) -> list[str]:
     metadata = as_record(session["metadata"])
-    title = as_text(metadata.get("title")) or session["client_session_id"]
+    title = title_of(session)
+    if count := len(session["sub_agents"]):
+        tokens = session["totals"]["input_tokens"] + session["totals"]["output_tokens"]
+        # Before the title, whose end is what a narrow terminal cuts off.
+        title = f"[+{count} sub-agent{'s' * (count > 1)}, {tokens:,} tokens in all] {title}"
     cells = (
         str(session["capture_id"]),
         local_time(session["started_at"] or session["created_at"]),

@@ -16,7 +16,13 @@ from monotrunk.client.api import CaptureApi, Conflicting
 from monotrunk.client.checkout import Checkout
 from monotrunk.client.events import Events, GenerationTaken
 from monotrunk.client.file_ops import FileOps
-from monotrunk.client.stored import Stored, latest_checkpoint, open_session, stored_by
+from monotrunk.client.stored import (
+    SessionClosed,
+    Stored,
+    latest_checkpoint,
+    open_session,
+    stored_by,
+)
 from monotrunk.client.transcript_files import Transcript
 from monotrunk.transcripts.lines import (
     READ_BYTES,
@@ -182,6 +188,8 @@ class Upload:
         def take(line: Line) -> None:
             parsed = parse(line)
             reading = reader.read(parsed.record) if parsed.record else Reading("unknown")
+            if reading.time:
+                reader.summary.active_at = reading.time.isoformat()
             self._checkout.visit([*reading.touches, *reading.edits])
             if line.end > stored.length:
                 uid = f"{stored.generation}:{line.offset}"
@@ -248,7 +256,11 @@ class Upload:
             "metadata": metadata,
         }
         self._api.add_blob(capture_id, content, digest)
-        self._api.add_checkpoint(capture_id, checkpoint)
+        try:
+            self._api.add_checkpoint(capture_id, checkpoint)
+        except Conflicting:
+            # The id is a hash of the content, so the session is closed, or its parent erased.
+            raise SessionClosed from None
         return checkpoint_id
 
 

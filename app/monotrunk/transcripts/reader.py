@@ -99,6 +99,8 @@ class Summary:
     input_tokens: int = 0
     cached_input_tokens: int = 0
     output_tokens: int = 0
+    active_at: str = ""
+    """The time of the last line that has one. The upload sets it, from `Reading.time`."""
 
 
 class Reader(ABC):

@@ -9,7 +9,7 @@ from monotrunk.capture.sessions.families import descendants, root_of
 from monotrunk.capture.sessions.tombstones import empty
 from monotrunk.capture.tenant import Tenant
 
-ACTOR = "(retention)"
+ACTOR = "retention"
 PAGE_ROWS = 200
 
 
