@@ -5,8 +5,8 @@ SELECT p.id, t.erased_at IS NOT NULL AS is_erased
 FROM agent_capture_session AS s
 INNER JOIN agent_capture_session AS p
     ON
-        p.deployment_id = s.deployment_id AND p.tenant_id = s.tenant_id
-        AND p.producer_id = s.producer_id AND p.id != s.id
+        s.deployment_id = p.deployment_id AND s.tenant_id = p.tenant_id
+        AND s.producer_id = p.producer_id AND s.id != p.id
         -- Spelled as the index is.
         AND p.client_session_id
         = coalesce(s.parent_name, substring(s.client_session_id, '^(claude-code:[^:]+):.'))

@@ -36,7 +36,12 @@ WHERE
                 AND nearer.client_session_id = p.client_session_id
         )
     )
-    AND p.repo_id || '/' ^@ any($4::text[]) AND s.repo_id || '/' ^@ any($4::text[])
+    AND EXISTS (
+        SELECT 1 FROM unnest($4::text[]) AS r (prefix) WHERE starts_with(p.repo_id || '/', r.prefix)
+    )
+    AND EXISTS (
+        SELECT 1 FROM unnest($4::text[]) AS r (prefix) WHERE starts_with(s.repo_id || '/', r.prefix)
+    )
     AND ($5::text IS NULL OR p.producer_id = $5)
     AND ($6::bigint IS NULL OR (p.token_id = $6 AND s.token_id = $6))
     AND (

@@ -21,6 +21,7 @@ MODEL_DATE = re.compile(r"-\d{8}$")
 HEADINGS = ("ID", "STARTED", "AGENT", "MODEL", "REPO")
 GAP = 2
 MIN_TITLE_WIDTH = 24
+PARENT_TITLE_WIDTH = 50  # Leaves room for the totals that follow.
 
 
 def parse_since(since: str) -> str:
@@ -84,8 +85,8 @@ def _row(session: ListedSession) -> list[str]:
     title = title_of(session)
     if count := len(session["sub_agents"]):
         tokens = session["totals"]["input_tokens"] + session["totals"]["output_tokens"]
-        # Before the title, whose end is what a narrow terminal cuts off.
-        title = f"[+{count} sub-agent{'s' * (count > 1)}, {tokens:,} tokens in all] {title}"
+        family = f"+{count} sub-agent{'s' * (count > 1)}, {tokens:,} tokens in all"
+        title = f"{one_line(title, PARENT_TITLE_WIDTH)} [{family}]"
     cells = (
         str(session["capture_id"]),
         local_time(session["started_at"] or session["created_at"]),
