@@ -23,7 +23,8 @@ paths:
       operationId: getCaptureLimits
       tags: [Agent capture]
       summary: Read the size limits
-      description: Lets a client cut its uploads to sizes that this server accepts.
+      description: |
+        Lets a client cut its uploads to sizes that this server accepts, and tells it what to mask.
       security: [{ingestToken: []}]
       responses:
         "200":

@@ -61,6 +61,23 @@ $defs:
         type: integer
         minimum: 1
         description: More file operations with a digest than this mark a session `truncated`.
+      redact:
+        type: boolean
+        description: Present and true when clients are asked to mask secrets before they upload.
+      redact_patterns:
+        type: array
+        description: What the team counts as secret beyond a client's own rules. Absent if empty.
+        items: {$ref: "#/$defs/RedactPattern"}
+
+  RedactPattern:
+    type: object
+    required: [name, pattern]
+    additionalProperties: false
+    properties:
+      name: {type: string}
+      pattern:
+        type: string
+        description: In RE2's syntax. Its first group that matched is masked, or else all of it.
 
   SessionKind:
     type: string

@@ -267,10 +267,31 @@ $defs:
         minimum: 1
         maximum: 36500
         description: Erases sessions that nothing was written to for this long. Unset keeps them.
+      redact:
+        type: boolean
+        default: false
+        description: Asks clients to mask secrets before they upload. The starter sets it.
+      redact_patterns:
+        type: array
+        maxItems: 100
+        items: {$ref: "#/$defs/RedactPatternConfig"}
+        default: []
       ingest_tokens:
         type: array
         items: {$ref: "#/$defs/IngestTokenConfig"}
         default: []
+
+  RedactPatternConfig:
+    type: object
+    additionalProperties: false
+    required: [name, pattern]
+    properties:
+      name:
+        $ref: "#/$defs/ConfigText"
+        description: The kind that `capture sync` counts its matches under.
+      pattern:
+        $ref: "#/$defs/ConfigText"
+        description: In RE2's syntax. Its first group that matched is masked, or else all of it.
 
   IngestTokenConfig:
     type: object

@@ -20,12 +20,9 @@ class CaptureDiscovery(TypedDict):
     raw_accepted: bool
 
 
-class CaptureLimits(TypedDict):
-    max_blob_bytes: int
-    max_events_per_batch: int
-    max_event_bytes: int
-    max_batch_bytes: int
-    max_file_blobs_per_session: int
+class RedactPattern(TypedDict):
+    name: str
+    pattern: str
 
 
 SessionKind: TypeAlias = Literal["external_capture", "internal_code"]
@@ -220,6 +217,16 @@ class CheckpointPage(TypedDict):
 class CaptureErrorDetail(TypedDict):
     code: CaptureErrorCode
     message: str
+
+
+class CaptureLimits(TypedDict):
+    max_blob_bytes: int
+    max_events_per_batch: int
+    max_event_bytes: int
+    max_batch_bytes: int
+    max_file_blobs_per_session: int
+    redact: NotRequired[bool]
+    redact_patterns: NotRequired[list[RedactPattern]]
 
 
 class CaptureError(TypedDict):

@@ -86,6 +86,12 @@ class IngestToken:
 
 
 @dataclass(frozen=True)
+class RedactPatternSetting:
+    name: str
+    pattern: str
+
+
+@dataclass(frozen=True)
 class AgentCaptureConfig:
     enabled: bool
     tenant_id: str
@@ -98,6 +104,8 @@ class AgentCaptureConfig:
     lease_ttl_seconds: int
     ingest_tokens: tuple[IngestToken, ...]
     retention_days: int | None
+    redact: bool = False
+    redact_patterns: tuple[RedactPatternSetting, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from urllib.parse import urlsplit
 
 import httpx
+import re2
 
 from monotrunk.config.model import Config, IngestToken, PushToken
 from monotrunk.config.schema import Table
@@ -13,7 +14,7 @@ _MAX_S3_COPY_BYTES = 5 * 1024**3
 
 
 def rule_faults(config: Config) -> Iterator[str]:
-    for check in (_monorepo, _access, _database, _object_storage, _capture, _webhooks):
+    for check in (_monorepo, _access, _database, _object_storage, _capture, _redaction, _webhooks):
         yield from check(config)
 
 
@@ -91,6 +92,18 @@ def _capture(config: Config) -> Iterator[str]:
             yield f"{entry}.tenant_id must equal agent_capture.tenant_id"
         if token.token in push_secrets:
             yield f"{entry}.token is also a push token; give it a secret of its own"
+
+
+def _redaction(config: Config) -> Iterator[str]:
+    options = re2.Options()
+    options.log_errors = False
+    for index, rule in enumerate(config.agent_capture.redact_patterns):
+        entry = f"agent_capture.redact_patterns[{index}].pattern"
+        try:
+            if re2.compile(rule.pattern, options).search(""):
+                yield f"{entry} matches empty text; it must ask for at least one character"
+        except re2.error:
+            yield f"{entry} is not valid in RE2, which has no lookaround or backreferences"
 
 
 def _webhooks(config: Config) -> Iterator[str]:

@@ -25,6 +25,8 @@ token = "${{file:${{base_dir}}/{PUSH_TOKEN_FILE}}}"
 
 [agent_capture]
 enabled = true
+# Clients mask keys, tokens and passwords before they upload.
+redact = true
 
 [[agent_capture.ingest_tokens]]
 name = "agent"

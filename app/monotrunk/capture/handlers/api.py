@@ -56,10 +56,17 @@ async def _get_discovery(tenant: Tenant, request: ApiRequest) -> CaptureDiscover
 async def _get_limits(tenant: Tenant, request: ApiRequest) -> CaptureLimits:
     admit(request)
     settings = tenant.settings
-    return {
+    limits: CaptureLimits = {
         "max_blob_bytes": settings.max_blob_bytes,
         "max_events_per_batch": settings.max_events_per_batch,
         "max_event_bytes": settings.max_event_bytes,
         "max_batch_bytes": settings.max_batch_bytes,
         "max_file_blobs_per_session": settings.max_file_blobs_per_session,
     }
+    if settings.redact:
+        limits["redact"] = True
+    if settings.redact_patterns:
+        limits["redact_patterns"] = [
+            {"name": rule.name, "pattern": rule.pattern} for rule in settings.redact_patterns
+        ]
+    return limits

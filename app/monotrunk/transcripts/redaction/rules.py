@@ -1,0 +1,166 @@
+"""What counts as a secret. Patterns are RE2, and their first group that matched is the secret."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    kind: str
+    pattern: str
+    hint: str = ""
+    """Found in the undecoded text wherever `pattern` could match. Empty means anywhere."""
+    accepts: Callable[[bytes, int, int], bool] = lambda text, start, end: True
+    parts: re.Pattern[bytes] = re.compile(rb"[^\r\n]+")
+    """What is masked of the secret. Line breaks stay, so that line numbers hold."""
+
+
+# A colour code or a percent escape ends in a letter or digit, and still parts two words.
+_START = r"(?:^|[^A-Za-z0-9]|\x1b\[[0-9;]*[mK]|%[0-9A-Fa-f]{2})"
+_ALNUM = "[A-Za-z0-9]"
+_URL_SAFE = "[A-Za-z0-9_-]"
+_BASE64 = "[A-Za-z0-9+/=]"
+_ENCODED_RUN = re.compile(rb"[A-Za-z0-9+/_-]{120}")
+_REFERENCE = re.compile(
+    rb"\$[({]|\$[A-Z_][A-Z0-9_]*\b|\$[a-z_]+\Z|\$\d\Z|#?\{.*\}|\{\{|<.*>|<[a-z -]+\Z|%\w+%\Z"
+    rb"|%[(s]|[*.]+\Z|[xX]+\Z|\[[A-Za-z _]+\]\Z|(?i:your[_-])|.*(\*\*\*|\.\.\.)\Z"
+)
+_SETTING = re.compile(rb"(?i)(true|false|none|null|nil|undefined|yes|string|required)\W*\Z")
+_PATH = re.compile(rb"(~|\.\.?)/|/[a-z]+/[\w./-]*\Z|https?://")
+_CODE = re.compile(
+    rb"[A-Za-z_][\w.]*(\(.*\)|\[.*\]|[(\[][\w.]*)[,;)]*\Z|[A-Za-z_]+(\.[A-Za-z_]+)+[,;)!]*\Z"
+    rb"|[A-Z]+(_[A-Z]+)+[,;)]*\Z"
+)
+_ID = re.compile(rb"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{40}")
+_DIGITS = re.compile(rb"\d+")
+
+
+def _stands_alone(text: bytes, start: int, end: int) -> bool:
+    """Any short prefix turns up by chance in an image or in encrypted reasoning."""
+    return not (start >= 120 and _ENCODED_RUN.match(text, start - 120))
+
+
+def _is_literal(text: bytes, start: int, end: int) -> bool:
+    return not _REFERENCE.match(text[start:end])
+
+
+def _is_url_password(text: bytes, start: int, end: int) -> bool:
+    is_port = re.match(rb"\d+[?#,]", text[start:end])
+    return _is_literal(text, start, end) and not is_port
+
+
+def _is_value(text: bytes, start: int, end: int) -> bool:
+    value = text[start:end]
+    is_code = text[start - 1] not in b"\"'" and _CODE.match(value)
+    return not (is_code or any(each.match(value) for each in (_REFERENCE, _SETTING, _PATH)))
+
+
+def _is_password(text: bytes, start: int, end: int) -> bool:
+    value = text[start:end]
+    is_quoted = text[start - 1] in b"\"'"
+    is_telling = is_quoted and b"password" not in value.lower()
+    has_digit = _DIGITS.search(value) and not re.match(rb"(?i)(base|u?int|utf|sha)\d", value)
+    return b" " not in value and bool(is_telling or has_digit) and _is_value(text, start, end)
+
+
+def _is_random(text: bytes, start: int, end: int) -> bool:
+    value = text[start:end]
+    words = re.findall(rb"[a-z]{3,}", value)
+    is_prose = sum(map(len, words)) > 0.7 * len(value)
+    is_mixed = _DIGITS.search(value) or (value != value.lower() and value != value.upper())
+    return bool(is_mixed) and not is_prose and _is_value(text, start, end)
+
+
+def _is_random_and_no_id(text: bytes, start: int, end: int) -> bool:
+    return _is_random(text, start, end) and not _ID.fullmatch(text[start:end])
+
+
+def _token(kind: str, prefix: str, rest: str) -> Rule:
+    return Rule(kind, f"{_START}((?:{prefix}){rest})", prefix, _stands_alone)
+
+
+def _assigned(
+    name: str, operator: str, value: str, accepts: Callable[[bytes, int, int], bool]
+) -> Rule:
+    return Rule("assignment", name + operator + value, rf"{name}[\\\"' t]*[:=]", accepts)
+
+
+def _any_value(shortest: int) -> str:
+    more = f"{{{shortest},}}"
+    return rf"""(?:"([^"\n]{more})"|'([^'\n]{more})'|([^\s"'`=][^\s"'`]{{{shortest - 1},}}))"""
+
+
+_PEM_LINES = f"(?:[^A-Za-z]*{_BASE64}{{20,}})+"
+_PRIVATE_KEY = (
+    r"-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----"
+    r'(?:[^A-Za-z]*(?:Proc-Type|DEK-Info|Version|Comment): [^\n"]*)*'
+    f"({_PEM_LINES}(?:(?:[^A-Za-z]*{_BASE64}+){{0,2}}[^A-Za-z]*-----END)?)"
+)
+_SECRET_VARIABLE = (
+    "(?:PASSWORD|PASSWD|PASSPHRASE|_PASS|_PWD|SECRET|TOKEN|CREDENTIALS?|SECRET_KEY_BASE"
+    "|(?:API|ACCESS|SECRET|PRIVATE|ENCRYPTION|SIGNING|MASTER|AUTH|APP|LICENSE)_?KEY)"
+)
+_SECRET_NAME = "(?i:secret|token|(?:api|access|secret|private|account|auth|signing)[_-]?key)"
+_SEPARATOR = r"""["']?[ \t]*(?::=|=>|[:=])[ \t]*"""
+_KEY_VALUE = r"""["']?([A-Za-z0-9+/_.~-]{16,}=*)"""
+
+# Where two rules find the same bytes, the earlier one names the kind.
+RULES = (
+    Rule(
+        "private key",
+        _PRIVATE_KEY,
+        "PRIVATE KEY",
+        parts=re.compile(rb"[A-Za-z0-9+/=]{4,}"),
+    ),
+    _token("private key", "AGE-SECRET-KEY-1", "[A-Z0-9]{58}"),
+    _token("monotrunk token", "mt_", "[0-9a-f]{48}"),
+    _token("AWS key", "AKIA|ASIA", r"[A-Z0-9]{16}\b"),
+    _token("GitHub token", "gh[pousr]_", f"{_ALNUM}{{36,}}"),
+    _token("GitHub token", "github_pat_", r"\w{60,}"),
+    _token(
+        "GitLab token",
+        "gl(?:pat|dt|rt|ptt|cbt|oas|agent)-",
+        rf"{_URL_SAFE}{{20,}}(?:\.[0-9a-z]{{2}}\.[0-9a-z]{{9}})?",
+    ),
+    _token("Anthropic key", "sk-ant-", rf"[a-z]+\d\d-{_URL_SAFE}{{20,}}"),
+    _token("OpenAI key", "sk-(?:proj|svcacct|admin)-", f"{_URL_SAFE}{{20,}}"),
+    _token("OpenAI key", f"sk-{_ALNUM}{{8}}", f"{_ALNUM}{{24,}}"),
+    _token("OpenRouter key", "sk-or-v1-", "[0-9a-f]{64}"),
+    _token("Google key", "AIza", f"{_URL_SAFE}{{35}}"),
+    _token("Google key", r"GOCSPX-|ya29\.", f"(?:c\\.)?{_URL_SAFE}{{24,}}"),
+    _token("Slack token", "xox[abeprs]-|xapp-", r"\d[A-Za-z0-9-]{16,}"),
+    Rule(
+        "Slack token",
+        rf"hooks\.slack\.com/services/T\w+/B\w+/({_ALNUM}{{20,}})",
+        r"hooks\.slack\.com",
+    ),
+    _token("Stripe key", "[sr]k_(?:live|test)_|whsec_", f"{_ALNUM}{{20,}}"),
+    _token("npm token", "npm_", f"{_ALNUM}{{36,}}"),
+    _token("PyPI token", "pypi-Ag", f"{_URL_SAFE}{{50,}}"),
+    _token("Hugging Face token", "hf_", f"{_ALNUM}{{34,}}"),
+    _token("SendGrid key", r"SG\.", rf"{_URL_SAFE}{{22}}\.{_URL_SAFE}{{43}}"),
+    _token("Docker token", "dckr_[po]at_", f"{_URL_SAFE}{{24,}}"),
+    _token("DigitalOcean token", "do[por]_v1_", "[0-9a-f]{64}"),
+    _token("Vault token", r"hv[sbr]\.", f"{_URL_SAFE}{{24,}}"),
+    _token("JSON web token", rf"eyJ{_URL_SAFE}{{8,}}\.eyJ", rf"{_URL_SAFE}+\.{_URL_SAFE}{{16,}}"),
+    Rule(
+        "URL password",
+        r"""://[^\s:/"'`]*:([^\s/"'`]{2,})@[\w\[$<{]""",
+        r"://[^\s/]*@",
+        _is_url_password,
+    ),
+    Rule(
+        "authorization header",
+        rf"(?i:authorization){_SEPARATOR}[\"']?(?i:bearer|basic|token) +([\w+/.~-]{{12,}}=*)",
+        "(?i:authorization)",
+        _is_random,
+    ),
+    # A variable in the style of a `.env` file says what it holds. Other names occur all over
+    # ordinary code, so there the value has to look the part too.
+    _assigned(_SECRET_VARIABLE, "=", _any_value(4), _is_value),
+    _assigned("(?i:password|passwd|passphrase)", _SEPARATOR, _any_value(6), _is_password),
+    _assigned(_SECRET_VARIABLE, _SEPARATOR, _KEY_VALUE, _is_random),
+    _assigned("_KEY", "=", _KEY_VALUE, _is_random_and_no_id),
+    _assigned(_SECRET_NAME, _SEPARATOR, _KEY_VALUE, _is_random_and_no_id),
+)
