@@ -26,6 +26,7 @@ class User:
                 ("COPILOT_HOME", "GEMINI_CLI_HOME", "XDG_DATA_HOME", "OPENCODE_DB"), ""
             ),
             "XDG_CONFIG_HOME": str(home / ".config"),
+            "XDG_CACHE_HOME": str(home / ".cache"),
             "MONOTRUNK_SERVER": server.url,
             "MONOTRUNK_INGEST_TOKEN": INGEST_TOKEN,
             "NO_PROXY": "127.0.0.1",

@@ -70,6 +70,7 @@ class ServerApi(ABC):
         token_source: str = "the caller",
     ) -> None:
         self.server = server
+        self.token = token
         self._name = str(server.copy_with(userinfo=b"")).rstrip("/")
         self._waits = self.retry_waits if waits is None else waits
         self._token_source = token_source
@@ -228,9 +229,15 @@ class CaptureApi(ServerApi):
     ) -> None:
         """Feeds `consume` the transcript piece by piece, until it ends or `consume` gives False."""
         query = {"checkpoint_id": checkpoint_id} if checkpoint_id else {}
-        request = self._http.build_request(
-            "GET", f"/sessions/{capture_id}/transcript", params=query
-        )
+        self._download(f"/sessions/{capture_id}/transcript", query, consume)
+
+    def read_blob(self, capture_id: int, digest: str, consume: Callable[[bytes], object]) -> None:
+        self._download(f"/sessions/{capture_id}/blobs/{_segment(digest)}", {}, consume)
+
+    def _download(
+        self, path: str, query: dict[str, str], consume: Callable[[bytes], object]
+    ) -> None:
+        request = self._http.build_request("GET", path, params=query)
         with closing(self._send(request, stream=True)) as response:
             try:
                 for piece in response.iter_bytes():

@@ -1,10 +1,12 @@
 """Turns lines into events, and sends them in batches that fit the server's limits."""
 
 import hashlib
+from functools import partial
 
 import orjson
 
 from monotrunk.client.api import CaptureApi, Conflicting
+from monotrunk.client.lane import Lane
 from monotrunk.transcripts.lines import Line, Parsed
 from monotrunk.transcripts.reader import Reading
 from monotrunk_models.capture import EventInput
@@ -24,7 +26,8 @@ class GenerationTaken(Exception):
 class Events:
     """All that was added is on the server after `flush`. The server skips events that it has."""
 
-    def __init__(self, api: CaptureApi, capture_id: int) -> None:
+    def __init__(self, api: CaptureApi, capture_id: int, lane: Lane) -> None:
+        self._lane = lane
         self._api = api
         self._capture_id = capture_id
         batch_room = api.limits["max_batch_bytes"] - BATCH_ENVELOPE_BYTES
@@ -41,19 +44,28 @@ class Events:
             len(self._events) == self._api.limits["max_events_per_batch"]
             or self._event_bytes + len(event) > self._batch_room
         ):
-            self.flush()
+            self._start_batch()
         self._events.append(event)
         self._event_bytes += len(event) + 1
         self.count += 1
 
     def flush(self) -> None:
+        self._start_batch()
+        self._lane.wait()
+
+    def _start_batch(self) -> None:
         if self._events:
-            batch_id = hashlib.sha256(b"".join(self._events)).hexdigest()
-            try:
-                self._api.add_events(self._capture_id, batch_id, self._events)
-            except Conflicting:
-                raise GenerationTaken from None
+            self._lane.start(partial(self._send, self._events))
         self._events, self._event_bytes = [], 0
+
+    def _send(self, events: list[bytes]) -> None:
+        batch_hash = hashlib.sha256()
+        for event in events:
+            batch_hash.update(event)
+        try:
+            self._api.add_events(self._capture_id, batch_hash.hexdigest(), events)
+        except Conflicting:
+            raise GenerationTaken from None
 
     def _encode_event(self, uid: str, line: Line, parsed: Parsed, reading: Reading) -> bytes:
         native_id = reading.native_id
@@ -68,7 +80,8 @@ class Events:
         }
         fault = parsed.fault or ("too_deep" if _is_too_deep(line, parsed.value) else None)
         if not fault and len(encoded := orjson.dumps(event)) <= self._event_room:
-            return encoded
+            # orjson leaves spare room behind what it writes, which a copy gives back.
+            return bytes(memoryview(encoded))
 
         self.stand_in_count += 1
         preview = line.text[: min(PREVIEW_BYTES, self._event_room // 16)]

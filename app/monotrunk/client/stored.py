@@ -1,10 +1,12 @@
-"""What the server already holds of a session. The client keeps no state of its own."""
+"""What the server already holds of a session."""
 
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from monotrunk.client.api import CaptureApi, Conflicting
 from monotrunk.client.transcript_files import Transcript
+from monotrunk.transcripts.lines import Record
 from monotrunk.transcripts.reader import as_count, as_record, as_text
 from monotrunk_models.capture import Checkpoint, Session, SessionPut
 
@@ -13,14 +15,25 @@ class SessionClosed(Exception):
     """An administrator has tombstoned the session."""
 
 
+class Part(NamedTuple):
+    """The bytes that one checkpoint appended."""
+
+    start: int
+    end: int
+    digest: str
+    checkpoint_id: str
+
+
 @dataclass(frozen=True, slots=True)
 class Stored:
     """A transcript's first `length` bytes, with all their events and file operations."""
 
     generation: int = 0
     length: int = 0
-    sha256: str = ""
     checkpoint_id: str | None = None
+    parts: tuple[Part, ...] = ()
+    metadata: Record = field(default_factory=dict)
+    side_file_sizes: dict[str, int] = field(default_factory=dict)
 
 
 def open_session(api: CaptureApi, repo: str, transcript: Transcript) -> int:
@@ -55,13 +68,32 @@ def latest_checkpoint(api: CaptureApi, capture_id: int) -> Checkpoint | None:
     return next(iter(deque(with_transcript, maxlen=1)), None)
 
 
-def stored_by(checkpoint: Checkpoint | None) -> Stored:
-    if checkpoint is None:
+def stored_in(api: CaptureApi, capture_id: int) -> Stored:
+    appended: dict[str | None, tuple[str | None, int, str]] = {}
+    side_file_sizes, latest = {}, None
+    for item in api.checkpoints(capture_id):
+        if digest := item["transcript_digest"]:
+            latest, length = item, item["transcript_bytes"] or 0
+            appended[item["checkpoint_id"]] = item["appends_to"], length, digest
+            for name, file in as_record(as_record(item["metadata"]).get("side_files")).items():
+                side_file_sizes[name] = as_count(as_record(file).get("bytes"))
+    if latest is None:
         return Stored()
-    metadata = as_record(checkpoint["metadata"])
+
+    parts: deque[Part] = deque()
+    link: str | None = latest["checkpoint_id"]
+    while link in appended:
+        earlier, end, digest = appended.pop(link)
+        start = appended[earlier][1] if earlier in appended else 0
+        if start < end:
+            parts.appendleft(Part(start, end, digest, link or ""))
+        link = earlier
+    metadata = as_record(latest["metadata"])
     return Stored(
         generation=as_count(metadata.get("generation")),
-        length=checkpoint["transcript_bytes"] or 0,
-        sha256=as_text(metadata.get("transcript_sha256")),
-        checkpoint_id=checkpoint["checkpoint_id"],
+        length=latest["transcript_bytes"] or 0,
+        checkpoint_id=latest["checkpoint_id"],
+        parts=tuple(parts),
+        metadata=metadata,
+        side_file_sizes=side_file_sizes,
     )

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 from rich import filesize
@@ -15,6 +15,7 @@ from rich.text import Text
 from monotrunk.client.api import CaptureApi, Refused, Unreachable
 from monotrunk.client.checkout import Checkout
 from monotrunk.client.filing import Filing, Skip
+from monotrunk.client.scanning import Scanner
 from monotrunk.client.stored import SessionClosed, sessions_by_name
 from monotrunk.client.terminal import counted, one_line, open_console
 from monotrunk.client.transcript_files import (
@@ -167,7 +168,7 @@ class Sync:
         path, repo = transcript.path, checkout.repo
         try:
             with self._progress_bar(path, size) as on_progress:
-                upload = Upload(self._api, transcript, checkout, may_restart, on_progress)
+                upload = Upload(self._api, transcript, checkout, may_restart, on_progress, self._scanner)
                 if self._dry_run:
                     sent = upload.preview(self._stored_sessions(repo).get(transcript.name, []))
                 else:
@@ -181,10 +182,29 @@ class Sync:
             self._report("failed", path, _read_fault(error))
         else:
             status = "would send" if self._dry_run else "synced"
-            if not sent.size:
+            if not sent.size and not sent.side_files:
                 status = "skipped" if sent.superseded else "up to date"
             session = f"session {sent.capture_id}" if sent.capture_id else "new session"
             self._report(status, path, ", ".join([f"{session} in {repo}", *_details(sent)]))
+            self._report_secrets(path, sent.secrets)
+            for fault in sent.unreadable_side_files:
+                self._report("failed", path, f"Cannot read its side file {fault}.")
+
+    @cached_property
+    def _scanner(self) -> Scanner:
+        return Scanner(self._api, self._redact)
+
+    def _report_secrets(self, path: Path, secrets: Counter[str]) -> None:
+        if not secrets:
+            return
+        kinds = ", ".join(f"{kind}: {count}" for kind, count in sorted(secrets.items()))
+        seen = f"{counted(secrets.total(), 'secret')} ({kinds})"
+        if self._scanner.redacts:
+            self._say(f"{'would mask' if self._dry_run else 'masked':<12}{seen}")
+        else:
+            verb = "would go" if self._dry_run else "went"
+            warning = f"Warning: {path} {verb} up with {seen} unmasked; --redact masks them."
+            self._err.print(one_line(warning), soft_wrap=True, markup=False)
 
     @contextmanager
     def _progress_bar(self, path: Path, size: int) -> Iterator[Callable[[int], None]]:
@@ -222,6 +242,8 @@ def _details(sent: Sent) -> Iterator[str]:
         if sent.file_ops:
             yield counted(sent.file_ops, "file operation")
         yield filesize.decimal(sent.size)
+    if sent.side_files:
+        yield counted(sent.side_files, "side file")
     if sent.unfinished_line:
         yield "last line unfinished"
 

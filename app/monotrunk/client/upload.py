@@ -5,48 +5,37 @@ is a safe place to resume from: whatever a killed run sent beyond it is sent aga
 """
 
 import hashlib
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
-from enum import Enum, auto
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
 
 import orjson
 
 from monotrunk.client.api import CaptureApi, Conflicting
 from monotrunk.client.checkout import Checkout
+from monotrunk.client.checkpoints import Checkpoints
+from monotrunk.client.comparison import Match, compare
 from monotrunk.client.events import Events, GenerationTaken
 from monotrunk.client.file_ops import FileOps
-from monotrunk.client.stored import (
-    SessionClosed,
-    Stored,
-    latest_checkpoint,
-    open_session,
-    stored_by,
-)
+from monotrunk.client.lane import Lane
+from monotrunk.client.note import Note
+from monotrunk.client.outgoing import OutgoingLines
+from monotrunk.client.scanning import Scanner
+from monotrunk.client.side_files import blobs_of, unsent_side_files
+from monotrunk.client.stored import Stored, open_session, stored_in
 from monotrunk.client.transcript_files import Transcript
-from monotrunk.transcripts.lines import (
-    READ_BYTES,
-    Line,
-    Record,
-    Stream,
-    complete_lines,
-    parse,
-)
+from monotrunk.transcripts.lines import Line, Record, parse
 from monotrunk.transcripts.reader import Reader, Reading
-from monotrunk_models.capture import CheckpointInput, Session
+from monotrunk_models.capture import Session
 
 SEGMENT_BYTES = 8 << 20
 LABEL_CHARACTERS = 200
+# A checkpoint's whole body holds 64 KiB.
+SIDE_FILE_LIST_BYTES = 16 << 10
 # Each attempt passes one generation that an interrupted run filled from other content.
 MAX_ATTEMPTS = 8
-
-
-class Match(Enum):
-    """How a file compares with the stored transcript."""
-
-    COVERED = auto()
-    EXTENDS = auto()
-    DIFFERS = auto()
 
 
 @dataclass(slots=True)
@@ -62,33 +51,9 @@ class Sent:
     stand_ins: int = 0
     file_ops: int = 0
     unfinished_line: bool = False
-
-
-class RawCursor:
-    """Reads the file's bytes once, in order, keeping the hash of all that it has read."""
-
-    def __init__(self, stream: Stream) -> None:
-        self._stream = stream
-        self._hash = hashlib.sha256()
-        self.position = 0
-
-    @property
-    def sha256(self) -> str:
-        return self._hash.hexdigest()
-
-    @property
-    def at_end(self) -> bool:
-        return not self._stream.peek(1)
-
-    def read(self, size: int) -> bytes:
-        content = self._stream.read(size)
-        self._hash.update(content)
-        self.position += len(content)
-        return content
-
-    def skip_to(self, position: int) -> None:
-        while self.read(min(READ_BYTES, position - self.position)):
-            pass
+    side_files: int = 0
+    unreadable_side_files: list[str] = field(default_factory=list)
+    secrets: Counter[str] = field(default_factory=Counter)
 
 
 class Upload:
@@ -99,6 +64,7 @@ class Upload:
         checkout: Checkout,
         may_restart: bool,
         on_progress: Callable[[int], object],
+        scanner: Scanner | None = None,
     ) -> None:
         """Without `may_restart`, a file that differs from the stored transcript is left alone."""
         self._api = api
@@ -106,23 +72,24 @@ class Upload:
         self._checkout = checkout
         self._may_restart = may_restart
         self._on_progress = on_progress
+        self._scanner = scanner or Scanner(api, None)
+        self._note = Note(str(api.server), checkout.repo, transcript, self._scanner)
+        self._blob_bytes = min(SEGMENT_BYTES, api.limits["max_blob_bytes"])
 
     def run(self) -> Sent:
         capture_id = open_session(self._api, self._checkout.repo, self._transcript)
-        checkpoint = latest_checkpoint(self._api, capture_id)
-        stored = stored_by(checkpoint)
-        self._checkout.recall(checkpoint and checkpoint["metadata"])
+        stored = stored_in(self._api, capture_id)
+        self._checkout.recall(stored.metadata)
+        unsent = unsent_side_files(self._transcript, stored, self._scanner)
         for _ in range(MAX_ATTEMPTS):
-            with self._raw_cursor() as raw:
-                match = self._compare(capture_id, stored, raw)
-                if match is Match.COVERED:
-                    return Sent(capture_id, stored.generation)
-                if match is Match.EXTENDS:
-                    try:
-                        return self._extend(capture_id, stored, raw)
-                    except GenerationTaken:
-                        # A session closed meanwhile refuses events alike, and then this raises.
-                        open_session(self._api, self._checkout.repo, self._transcript)
+            checkpoints = Checkpoints(self._api, capture_id, stored)
+            try:
+                if sent := self._continue(capture_id, checkpoints):
+                    self._send_side_files(unsent, checkpoints, sent)
+                    return sent
+            except GenerationTaken:
+                # A session closed meanwhile refuses events alike, and then this raises.
+                open_session(self._api, self._checkout.repo, self._transcript)
             if not self._may_restart:
                 return Sent(capture_id, stored.generation, superseded=True)
             stored = Stored(stored.generation + 1)
@@ -130,60 +97,57 @@ class Upload:
 
     def preview(self, known: list[Session]) -> Sent:
         """Takes the stored sessions of this name, since only a write would look one up."""
-        sent, start = Sent(known[0]["capture_id"] if known else None), 0
+        sent, stored = Sent(known[0]["capture_id"] if known else None), Stored()
+        match = Match.EXTENDS
         if sent.capture_id is not None:
-            stored = stored_by(latest_checkpoint(self._api, sent.capture_id))
-            with self._raw_cursor() as raw:
-                match = self._compare(sent.capture_id, stored, raw)
-            sent.superseded = match is Match.DIFFERS and not self._may_restart
-            if match is Match.COVERED or sent.superseded:
-                return sent
+            stored = stored_in(self._api, sent.capture_id)
+            match, _ = compare(self._api, sent.capture_id, stored, self._transcript, self._scanner)
+            if match is Match.DIFFERS and not self._may_restart:
+                return Sent(sent.capture_id, superseded=True)
             sent.restarted = match is Match.DIFFERS
             sent.generation = stored.generation + sent.restarted
+        if match is not Match.COVERED:
             start = 0 if sent.restarted else stored.length
-        with self._transcript.open() as stream:
-            for line in complete_lines(stream):
-                if line.end > start:
-                    sent.size = line.end - start
-                    sent.events += not line.blank
+            with self._transcript.open() as stream:
+                lines = OutgoingLines(stream, self._scanner, 0, start)
+                for line, _ in lines:
+                    if line.end > start:
+                        sent.size = line.end - start
+                        sent.events += not line.blank
+            sent.secrets = lines.secrets
+        unsent = unsent_side_files(self._transcript, stored, self._scanner)
+        self._send_side_files(unsent, None, sent)
         return sent
 
-    @contextmanager
-    def _raw_cursor(self) -> Iterator[RawCursor]:
-        with self._transcript.open() as stream:
-            yield RawCursor(stream)
-
-    def _compare(self, capture_id: int, stored: Stored, raw: RawCursor) -> Match:
-        """Leaves `raw` at the first new byte when the file extends what is stored."""
-        if not stored.length:
-            return Match.EXTENDS
-        raw.skip_to(stored.length)
-        if raw.position < stored.length:
-            is_prefix = self._stored_sha256(capture_id, stored, raw.position) == raw.sha256
-            return Match.COVERED if is_prefix else Match.DIFFERS
-        if raw.sha256 != stored.sha256:
-            return Match.DIFFERS
-        return Match.COVERED if raw.at_end else Match.EXTENDS
-
-    def _stored_sha256(self, capture_id: int, stored: Stored, length: int) -> str:
-        prefix_hash, remaining = hashlib.sha256(), length
-
-        def consume(piece: bytes) -> bool:
-            nonlocal remaining
-            prefix_hash.update(piece[:remaining])
-            remaining -= len(piece)
-            return remaining > 0
-
-        self._api.read_transcript(capture_id, stored.checkpoint_id, consume)
-        return prefix_hash.hexdigest()
-
-    def _extend(self, capture_id: int, stored: Stored, raw: RawCursor) -> Sent:
-        segment_bytes = min(SEGMENT_BYTES, self._api.limits["max_blob_bytes"])
-        events = Events(self._api, capture_id)
-        file_ops = FileOps(self._api, capture_id, stored.generation, self._checkout)
+    def _continue(self, capture_id: int, checkpoints: Checkpoints) -> Sent | None:
+        """None if the file differs from what is stored."""
+        stored = checkpoints.stored
+        if reader := self._note.reader_after(stored):
+            return self._extend(capture_id, checkpoints, reader, stored.length, None)
+        match, whole = compare(self._api, capture_id, stored, self._transcript, self._scanner)
+        if match is not Match.EXTENDS:
+            return Sent(capture_id, stored.generation) if match is Match.COVERED else None
+        # Stored lines are read again, so that a tool call meets its answer across runs.
         reader = self._transcript.reader()
         reader.expect(self._transcript.identity)
-        previous, end = stored.checkpoint_id, 0
+        return self._extend(capture_id, checkpoints, reader, 0, whole)
+
+    def _extend(
+        self,
+        capture_id: int,
+        checkpoints: Checkpoints,
+        reader: Reader,
+        offset: int,
+        whole: "hashlib._Hash | None",
+    ) -> Sent:
+        """`reader` has read up to `offset`, and `whole` has hashed all that is stored."""
+        stored, stamp = checkpoints.stored, self._transcript.stamp()
+        sent = Sent(capture_id, stored.generation, stored.generation > 0 and not stored.length)
+        segment: list[bytes] = []
+        segment_size = 0
+
+        def new_file_ops() -> FileOps:
+            return FileOps(self._api, capture_id, stored.generation, self._checkout)
 
         def take(line: Line) -> None:
             parsed = parse(line)
@@ -196,72 +160,116 @@ class Upload:
                 events.add(uid, line, parsed, reading)
                 file_ops.add(uid, line, reading.touches)
 
-        def seal() -> None:
-            """Stores everything up to `end`. Only one very long line takes several checkpoints."""
-            nonlocal previous
-            events.flush()
-            file_ops.flush()
-            while raw.position < end:
-                if not (content := raw.read(min(segment_bytes, end - raw.position))):
-                    raise OSError("The file shrank while it was being read")
-                metadata = self._metadata(reader, stored.generation, raw.sha256)
-                previous = self._checkpoint(capture_id, previous, content, metadata)
-                self._on_progress(raw.position)
-
-        # Stored lines are read again rather than the reader's state being kept: it costs little,
-        # and a tool call still meets its answer when the two fall into different runs.
-        with self._transcript.open() as stream:
-            for line in complete_lines(stream):
-                if line.end - raw.position > segment_bytes:
+        def hold(piece: bytes) -> None:
+            """Only one very long line takes several checkpoints."""
+            nonlocal segment_size
+            while piece:
+                if segment_size == self._blob_bytes:
                     seal()
-                end = line.end
+                room = self._blob_bytes - segment_size
+                segment.append(piece[:room])
+                segment_size, piece = segment_size + len(segment[-1]), piece[room:]
+
+        def seal() -> None:
+            nonlocal file_ops, segment, segment_size
+            if not segment:
+                return
+            events.flush()
+            sealing.wait()
+            ops, content = file_ops, b"".join(segment)
+            file_ops, segment, segment_size = new_file_ops(), [], 0
+            sent.file_ops += ops.count
+            sent.size += len(content)
+            if whole:
+                whole.update(content)
+            metadata = self._metadata(reader, stored.generation, whole and whole.hexdigest())
+
+            def store() -> None:
+                ops.flush()
+                checkpoints.append(content, metadata)
+                self._on_progress(checkpoints.stored.length)
+
+            sealing.start(store)
+
+        with _lane() as batches, _lane() as sealing, self._transcript.open() as stream:
+            events, file_ops = Events(self._api, capture_id, batches), new_file_ops()
+            if offset:
+                stream.seek(offset)
+            lines = OutgoingLines(stream, self._scanner, offset, stored.length)
+            for line, pieces in lines:
+                if segment_size + line.end - line.offset > self._blob_bytes:
+                    seal()
                 if not line.blank:
                     take(line)
-        seal()
-        return Sent(
-            capture_id,
-            stored.generation,
-            restarted=stored.generation > 0 and not stored.length,
-            size=raw.position - stored.length,
-            events=events.count,
-            stand_ins=events.stand_in_count,
-            file_ops=file_ops.count,
-            unfinished_line=not raw.at_end,
-        )
+                # A killed run may have stored the first part of a long line.
+                already_stored = stored.length - line.offset
+                for piece in pieces:
+                    hold(piece[max(already_stored, 0) :])
+                    already_stored -= len(piece)
+            seal()
+        # A file that shrank meanwhile leaves the reader short of what is stored.
+        if sent.size:
+            self._note.keep(checkpoints.stored, reader, stamp)
+        sent.events, sent.stand_ins = events.count, events.stand_in_count
+        sent.unfinished_line, sent.secrets = lines.has_unfinished_line, lines.secrets
+        return sent
 
-    def _metadata(self, reader: Reader, generation: int, sha256: str) -> Record:
+    def _send_side_files(
+        self, files: dict[str, Path], checkpoints: Checkpoints | None, sent: Sent
+    ) -> None:
+        """Their blobs are listed by checkpoints that append nothing. Without any, only counts."""
+        listed: Record = {}
+
+        def list_them() -> None:
+            if checkpoints and listed:
+                checkpoints.append(b"", {**checkpoints.stored.metadata, "side_files": {**listed}})
+            listed.clear()
+
+        for name, file in files.items():
+            size, digests = 0, []
+            try:
+                for blob in blobs_of(file, self._scanner, sent.secrets, self._blob_bytes):
+                    size += len(blob)
+                    if checkpoints:
+                        digests.append(checkpoints.add_blob(blob))
+            except OSError as error:
+                sent.unreadable_side_files.append(f"{name}: {error.strerror}")
+                continue
+            sent.side_files += 1
+            listed[name] = {"bytes": size, "digests": digests}
+            if len(orjson.dumps(listed)) > SIDE_FILE_LIST_BYTES:
+                list_them()
+        list_them()
+
+    def _metadata(self, reader: Reader, generation: int, sha256: str | None) -> Record:
         summary = {
             key: _label(value) if isinstance(value, str) else value
             for key, value in asdict(reader.summary).items()
         }
-        return {
+        described = {
             "agent": reader.agent,
             **summary,
             "parent": self._transcript.parent_name,
             "relation": self._transcript.identity.relation,
             **self._checkout.metadata(),
+        }
+        return {
+            **self._scanner.value(described),
             "generation": generation,
             "transcript_sha256": sha256,
         }
 
-    def _checkpoint(
-        self, capture_id: int, previous: str | None, content: bytes, metadata: Record
-    ) -> str:
-        digest = f"sha256:{hashlib.sha256(content).hexdigest()}"
-        checkpoint_id = hashlib.sha256(orjson.dumps([previous, digest, metadata])).hexdigest()
-        checkpoint: CheckpointInput = {
-            "checkpoint_id": checkpoint_id,
-            "transcript_digest": digest,
-            "appends_to": previous,
-            "metadata": metadata,
-        }
-        self._api.add_blob(capture_id, content, digest)
-        try:
-            self._api.add_checkpoint(capture_id, checkpoint)
-        except Conflicting:
-            # The id is a hash of the content, so the session is closed, or its parent erased.
-            raise SessionClosed from None
-        return checkpoint_id
+
+@contextmanager
+def _lane() -> Iterator[Lane]:
+    lane = Lane()
+    try:
+        yield lane
+    except Exception:
+        # What follows a failure must not race with a request that is still under way.
+        lane.settle()
+        raise
+    lane.wait()
 
 
 def _label(text: str) -> str | None:

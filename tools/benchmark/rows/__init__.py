@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from tools.benchmark.bench import Bench
 from tools.benchmark.results import Result
+from tools.benchmark.rows import sync
 from tools.benchmark.rows import (
     access,
     api,
@@ -36,6 +37,7 @@ ROWS: dict[str, Row] = {
     "confined-clone": access.confined_clone,
     "events": capture.events,
     "blob": capture.blob,
+    "sync": sync.sync,
     "busy-reads": interference.busy_reads,
     "scale": scale.scale,
 }
