@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from monotrunk.client import reader_state
-from monotrunk.client.transcript_files import identify
+from monotrunk.client.transcript_files import NotATranscript, identify
 from monotrunk.transcripts.lines import records
 from monotrunk.transcripts.redaction.redactor import Redactor
 from tests.capture.stores import LocalObjects
@@ -82,7 +82,7 @@ def test_planted_secrets_reach_neither_the_database_nor_the_store(lab, make_serv
 
 def test_without_redaction_the_bytes_are_exact_and_a_warning_counts_the_secrets(user):
     path = user.write("a.jsonl", jsonl(ClaudeSession().prompt(TOKEN)))
-    assert "would mask  1 secret" in user.sync(path, "--dry-run", "--redact").stdout
+    assert "Would mask 1 secret" in user.sync(path, "--dry-run", "--redact").stdout
     warning = user.sync(path).stderr
     assert "1 secret (GitHub token: 1) unmasked" in warning
     assert TOKEN not in warning
@@ -127,7 +127,9 @@ def test_side_files_go_up_once_and_links_stay_behind(user):
 def test_a_note_spares_rereading_until_it_the_file_or_the_server_is_in_doubt(user):
     claude = ClaudeSession()
     call, answer = claude.use("Edit", "tax.py")
-    path = user.write("a.jsonl", jsonl(claude.prompt("Go"), *[claude.reply("x" * 900_000)] * 5, call))
+    path = user.write(
+        "a.jsonl", jsonl(claude.prompt("Go"), *[claude.reply("x" * 900_000)] * 5, call)
+    )
     user.sync(path)
     (note,) = (user.home / ".cache/monotrunk/sent").iterdir()
 
@@ -158,7 +160,10 @@ def test_real_transcripts_stay_as_they_are_and_their_readers_can_be_noted():
     for path in paths:
         for line in path.read_bytes().splitlines(keepends=True):
             assert redactor.mask(line, Counter()) == line, path
-        transcript = identify(path)
+        try:
+            transcript = identify(path)
+        except NotATranscript:  # Some samples were trimmed, or are known only by their folder.
+            continue
         steady, noted = transcript.reader(), transcript.reader()
         with transcript.open() as stream:
             for record in records(stream):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from monotrunk.client.api import CaptureApi, Conflicting
 from monotrunk.client.transcript_files import Transcript
 from monotrunk.transcripts.lines import Record
-from monotrunk.transcripts.reader import as_count, as_record, as_text
+from monotrunk.transcripts.reader import as_count, as_record
 from monotrunk_models.capture import Checkpoint, Session, SessionPut
 
 

@@ -168,7 +168,9 @@ class Sync:
         path, repo = transcript.path, checkout.repo
         try:
             with self._progress_bar(path, size) as on_progress:
-                upload = Upload(self._api, transcript, checkout, may_restart, on_progress, self._scanner)
+                upload = Upload(
+                    self._api, transcript, checkout, may_restart, on_progress, self._scanner
+                )
                 if self._dry_run:
                     sent = upload.preview(self._stored_sessions(repo).get(transcript.name, []))
                 else:
@@ -200,7 +202,7 @@ class Sync:
         kinds = ", ".join(f"{kind}: {count}" for kind, count in sorted(secrets.items()))
         seen = f"{counted(secrets.total(), 'secret')} ({kinds})"
         if self._scanner.redacts:
-            self._say(f"{'would mask' if self._dry_run else 'masked':<12}{seen}")
+            self._say(f"{'Would mask' if self._dry_run else 'Masked'} {seen}.")
         else:
             verb = "would go" if self._dry_run else "went"
             warning = f"Warning: {path} {verb} up with {seen} unmasked; --redact masks them."

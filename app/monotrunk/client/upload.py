@@ -149,6 +149,8 @@ class Upload:
         def new_file_ops() -> FileOps:
             return FileOps(self._api, capture_id, stored.generation, self._checkout)
 
+        file_ops = new_file_ops()
+
         def take(line: Line) -> None:
             parsed = parse(line)
             reading = reader.read(parsed.record) if parsed.record else Reading("unknown")
@@ -182,7 +184,8 @@ class Upload:
             sent.size += len(content)
             if whole:
                 whole.update(content)
-            metadata = self._metadata(reader, stored.generation, whole and whole.hexdigest())
+            sha256 = whole.hexdigest() if whole else None
+            metadata = self._metadata(reader, stored.generation, sha256)
 
             def store() -> None:
                 ops.flush()
@@ -192,7 +195,7 @@ class Upload:
             sealing.start(store)
 
         with _lane() as batches, _lane() as sealing, self._transcript.open() as stream:
-            events, file_ops = Events(self._api, capture_id, batches), new_file_ops()
+            events = Events(self._api, capture_id, batches)
             if offset:
                 stream.seek(offset)
             lines = OutgoingLines(stream, self._scanner, offset, stored.length)

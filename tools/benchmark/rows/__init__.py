@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 
 from tools.benchmark.bench import Bench
 from tools.benchmark.results import Result
-from tools.benchmark.rows import sync
 from tools.benchmark.rows import (
     access,
     api,
@@ -16,6 +15,7 @@ from tools.benchmark.rows import (
     interference,
     moving_in,
     scale,
+    sync,
 )
 
 Row = Callable[[Bench], Iterator[Result]]

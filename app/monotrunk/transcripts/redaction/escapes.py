@@ -1,6 +1,6 @@
 r"""Reads through JSON's escapes, and finds the way back to the undecoded bytes.
 
-Agents put JSON inside JSON strings, so `\n`, `\\n` and `\\\\n` all count as one line feed. An escape
+Agents put JSON inside JSON strings, so `\n`, `\\n` and `\\\\n` all count as a line feed. An escape
 is masked with all of its backslashes or not at all, which keeps every level well formed.
 """
 
