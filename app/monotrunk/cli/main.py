@@ -11,6 +11,7 @@ import click
 from monotrunk.cli.admin import admin
 from monotrunk.cli.capture import capture
 from monotrunk.cli.config import config
+from monotrunk.cli.hooks import install, status, uninstall
 from monotrunk.cli.login import git_credential, login, logout
 from monotrunk.cli.serve import serve
 from monotrunk.cli.token import token
@@ -44,6 +45,9 @@ main.add_command(serve)
 main.add_command(config)
 main.add_command(admin)
 main.add_command(capture)
+capture.add_command(install)
+capture.add_command(uninstall)
+capture.add_command(status)
 main.add_command(token)
 main.add_command(login)
 main.add_command(logout)

@@ -12,6 +12,7 @@ from tools.benchmark.rows import (
     commit,
     git,
     history,
+    hook,
     interference,
     moving_in,
     scale,
@@ -38,6 +39,7 @@ ROWS: dict[str, Row] = {
     "events": capture.events,
     "blob": capture.blob,
     "sync": sync.sync,
+    "hook": hook.hook,
     "busy-reads": interference.busy_reads,
     "scale": scale.scale,
 }
