@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from monotrunk.cli.arguments import session_id, time_from_now, utf8_text
+from monotrunk.cli.arguments import session_id, utf8_text
 from monotrunk.cli.installation import Installation, pass_installation
 from monotrunk.cli.progress import working
+from monotrunk.cli.token_options import token_options
 
 if TYPE_CHECKING:
     from monotrunk.storage.resources import Resources
@@ -124,26 +125,7 @@ def token() -> None:
 
 @token.command()
 @click.option("--owner", required=True, type=utf8_text, help="The person or bot.")
-@click.option("--label", default="", type=utf8_text, help="Which of the owner's tokens this is.")
-@click.option("--admin", "is_admin", is_flag=True, help="Everything, and managing tokens.")
-@click.option(
-    "--read",
-    multiple=True,
-    type=utf8_text,
-    metavar="PATH",
-    help="A directory that it may read.  [default: those of --write, else /]",
-)
-@click.option(
-    "--write", multiple=True, type=utf8_text, metavar="PATH", help="One that it may also write."
-)
-@click.option(
-    "--sessions",
-    type=click.Choice(["none", "own", "all"]),
-    default="own",
-    show_default=True,
-    help="Whose sessions it reads.",
-)
-@click.option("--expires", type=time_from_now, metavar="SPAN", help="Such as 90m, 12h or 30d.")
+@token_options
 @pass_installation
 def create(
     installation: Installation,
