@@ -23,20 +23,18 @@ MAGIC = b"SQLite format 3\0"
 BUSY_SECONDS = 5
 END_KEYS = ("tokens", "cost", "finish", "error", "structured")
 
-TABLES = "SELECT name FROM sqlite_master WHERE type = 'table'"
-SESSIONS = "SELECT id, parent_id, directory, version, time_created FROM session ORDER BY 5, 1"
-CHANGES = """
-    SELECT session_id, max(time_updated), count(*), total(time_updated)
-    FROM (
-        SELECT session_id, time_updated FROM message
-        UNION ALL SELECT session_id, time_updated FROM part
-    )
-    WHERE typeof(time_updated) = 'integer' GROUP BY session_id
-"""
-MESSAGES = "SELECT id, time_created FROM message WHERE session_id = ? ORDER BY time_created, id"
-PARTS = "SELECT message_id, id, time_created FROM part WHERE session_id = ? ORDER BY id"
-MESSAGE_DATA = "SELECT CAST(data AS TEXT) FROM message WHERE id = ?"
-PART_DATA = "SELECT CAST(data AS TEXT) FROM part WHERE id = ?"
+
+def _query(name: str) -> str:
+    return (Path(__file__).with_name("opencode_queries") / f"{name}.sql").read_text()
+
+
+TABLES = _query("table_list")
+SESSIONS = _query("session_list")
+CHANGES = _query("session_list_changes")
+MESSAGES = _query("message_list")
+PARTS = _query("part_list")
+MESSAGE_DATA = _query("message_get")
+PART_DATA = _query("part_get")
 
 
 def sessions_in(path: Path) -> list[Derived]:

@@ -1,0 +1,2 @@
+-- One message's JSON.
+SELECT CAST(data AS TEXT) FROM message WHERE id = ?;
