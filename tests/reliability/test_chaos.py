@@ -8,7 +8,8 @@ from tests.support import open_lab
 @pytest.mark.timeout(900)  # Each of its waits has a limit of its own.
 def test_one_fault_of_each_kind_loses_nothing(needs_minio):
     with open_lab() as lab:
-        report = run_chaos(lab, len(FAULTS), seed=0)
+        # At full speed, its clients would take the processor from all the other tests.
+        report = run_chaos(lab, len(FAULTS), seed=0, pause=0.3)
     assert len(report.faults) == len(FAULTS)
     assert set(report.acknowledged) == {"creates", "saves", "tags", "pushes", "capture turns"}
     assert report.interrupted > 0

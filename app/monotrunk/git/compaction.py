@@ -92,8 +92,10 @@ async def _replace(
     repository: Repository, transaction: Connection, run: Sequence[Span], fully: bool
 ) -> None:
     resources, key = repository.resources, new_object_key(repository.id)
+    # An operator is waiting for a full one, and on a busy machine it would hardly get a turn.
+    priority = Priority.REQUEST if fully else Priority.BACKGROUND
     with ExitStack() as stack:
-        old, new = (stack.enter_context(resources.workspace(Priority.BACKGROUND)) for _ in "12")
+        old, new = (stack.enter_context(resources.workspace(priority)) for _ in "12")
         if has_rows := any(entry.object_key is None for entry in run):
             await repository.catch_up()  # For the bases of their deltas, which git checks by id.
         bases = repository.cache.objects

@@ -32,11 +32,11 @@ class Report:
     interrupted: int
 
 
-def run_chaos(lab, fault_count, seed, say=lambda text: None, kinds=FAULTS):
+def run_chaos(lab, fault_count, seed, say=lambda text: None, kinds=FAULTS, pause=_PAUSE_SECONDS):
     """Injects faults into two nodes under load, then verifies every acknowledged write."""
     started = time.monotonic()
     with ExitStack() as cleanup:
-        run = Run(lab, random.Random(seed), cleanup, say)
+        run = Run(lab, random.Random(seed), cleanup, say, pause)
         with run.under_load():
             for number, fault in enumerate(islice(run.shuffled(kinds), fault_count)):
                 say(f"{number + 1:4} {time.monotonic() - started:5.0f} s  {fault.__name__}")
@@ -54,7 +54,7 @@ def run_chaos(lab, fault_count, seed, say=lambda text: None, kinds=FAULTS):
 
 
 class Run:
-    def __init__(self, lab, rng, cleanup, say):
+    def __init__(self, lab, rng, cleanup, say, pause):
         self.lab, self.rng, self.say = lab, rng, say
         # For draws whose number depends on the machine, and would change the order of faults.
         self.timing = self._new_rng()
@@ -73,7 +73,7 @@ class Run:
         self.logs = Logs(self.nodes)
         git = Git(lab.new_directory())
         self.clients = [
-            Client(kind(f"{kind.__name__.lower()}{index}", self.nodes, git, self._new_rng()))
+            Client(kind(f"{kind.__name__.lower()}{index}", self.nodes, git, self._new_rng()), pause)
             for index, kind in enumerate(WORKLOADS)
         ]
         self.probe = Probe(self.nodes, git, self._new_rng())
@@ -163,15 +163,15 @@ class Run:
 
 
 class Client(threading.Thread):
-    def __init__(self, workload):
+    def __init__(self, workload, pause):
         super().__init__(name=workload.name)
-        self.workload = workload
+        self.workload, self._pause = workload, pause
         self.stopping = threading.Event()
         self.steps = self.interruptions = 0
         self.last_excuse = self._failure = None
 
     def run(self):
-        while not self.stopping.wait(_PAUSE_SECONDS):
+        while not self.stopping.wait(self._pause):
             try:
                 self.workload.step(*self.workload.rng.sample([*self.workload.http], 2))
                 self.steps += 1
