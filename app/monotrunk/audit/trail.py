@@ -30,7 +30,7 @@ class AuditFilter:
     until: datetime | None = None
 
 
-class Place(NamedTuple):
+class TrailPlace(NamedTuple):
     """Where an entry stands in the order. Entries of one transaction share their time."""
 
     time: datetime
@@ -59,10 +59,10 @@ async def list_entries(
     caller: Caller,
     wanted: AuditFilter,
     limit: int,
-    after: Place | None = None,
+    after: TrailPlace | None = None,
 ) -> AuditPage:
     require_admin(caller)
-    end = Place(wanted.until or _NEVER, 0, 0)
+    end = TrailPlace(wanted.until or _NEVER, 0, 0)
     start, count = min(after or end, end), limit + 1
     items: list[AuditEntry] = []
     passed_over = 0
@@ -94,8 +94,8 @@ async def _changed(repository: Repository, landing: Row, path: str) -> bool:
 
 
 async def _candidates(
-    monorepo: Monorepo, wanted: AuditFilter, start: Place, count: int
-) -> list[tuple[Place, AuditKind, Row]]:
+    monorepo: Monorepo, wanted: AuditFilter, start: TrailPlace, count: int
+) -> list[tuple[TrailPlace, AuditKind, Row]]:
     config = monorepo.config
     prefix = as_prefix(wanted.path)
     path = None if prefix == "/" else prefix
@@ -115,7 +115,7 @@ async def _candidates(
         for source, (kind, query, more) in enumerate(sources):
             shared = (start.time, start.id_bound(source), wanted.since, wanted.owner, count)
             for row in await transaction.fetch(query, *shared, *more):
-                found.append((Place(row["created_at"], source, row["id"]), kind, row))
+                found.append((TrailPlace(row["created_at"], source, row["id"]), kind, row))
     return sorted(found, key=lambda each: each[0], reverse=True)[:count]
 
 

@@ -24,7 +24,7 @@ class Comparison(NamedTuple):
     """Has taken in all of the stored transcript, if the file extends it."""
 
 
-class Cursor:
+class ByteCursor:
     """Gives spans of some bytes. It only moves forward, and reads nothing until asked."""
 
     def __init__(self, pieces: Iterator[bytes]) -> None:
@@ -61,7 +61,7 @@ def compare(
         whole = extended
         return True
 
-    def agrees(part: Part, local: Cursor) -> bool:
+    def agrees(part: Part, local: ByteCursor) -> bool:
         position, is_same = part.start, True
 
         def consume(piece: bytes) -> bool:
@@ -76,8 +76,8 @@ def compare(
         return is_same
 
     with transcript.open() as first, transcript.open() as second, transcript.open() as third:
-        exact, again = Cursor(pieces_of(first)), Cursor(pieces_of(third))
-        masked = Cursor(scanner.masked_lines(second))
+        exact, again = ByteCursor(pieces_of(first)), ByteCursor(pieces_of(third))
+        masked = ByteCursor(scanner.masked_lines(second))
         for part in stored.parts:
             if has_digest(part, exact.span(part.start, part.end)):
                 continue

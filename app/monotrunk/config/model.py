@@ -103,7 +103,7 @@ class AgentCaptureConfig:
     max_batch_bytes: int
     lease_ttl_seconds: int
     ingest_tokens: tuple[IngestToken, ...]
-    retention_days: int | None
+    retention_days: int | None = None
     redact: bool = False
     redact_patterns: tuple[RedactPatternSetting, ...] = ()
 

@@ -44,7 +44,7 @@ class Hits(NamedTuple):
     is_cut: bool  # It stopped before it had enough, with files still unread.
 
 
-class BadPattern(Exception):
+class BadRegex(Exception):
     """The message is Git's reason, without the pattern."""
 
 
@@ -92,7 +92,7 @@ def _invocation(tree: str, pattern: Pattern, most_in_a_file: int) -> Invocation:
 async def _finish(child: Child) -> None:
     # Asked first, since a failure would have the whole cache read again in search of damage.
     if fault := _PATTERN_FAULT.match(child.complaint()):
-        raise BadPattern(fault[1])
+        raise BadRegex(fault[1])
     await child.finish(accept=(0, 1))
 
 

@@ -4,7 +4,7 @@ from functools import partial
 
 from starlette.responses import Response
 
-from monotrunk.audit.trail import AuditFilter, Place, list_entries
+from monotrunk.audit.trail import AuditFilter, TrailPlace, list_entries
 from monotrunk.auth.handlers.identity import caller_of
 from monotrunk.auth.tokens import require_admin
 from monotrunk.monorepo.service import Monorepo
@@ -28,6 +28,6 @@ async def _list(monorepo: Monorepo, request: ApiRequest) -> Response:
         parse_time("since", query.get("since")),
         parse_time("until", query.get("until")),
     )
-    after = Place.parse(query["cursor"]) if "cursor" in query else None
+    after = TrailPlace.parse(query["cursor"]) if "cursor" in query else None
     page = await list_entries(monorepo, caller, wanted, query["limit"], after)
     return json_response(page)

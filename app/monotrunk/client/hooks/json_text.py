@@ -11,7 +11,7 @@ BETWEEN_TOKENS = re.compile(r"[\s,:]*")
 BLANKS = " \t\r\n"
 
 
-class Span(NamedTuple):
+class TextSpan(NamedTuple):
     start: int
     """Of the key, in an object."""
     value: int
@@ -101,16 +101,16 @@ class JsonText:
             raise ValueError("It is nested too deeply") from None
         self.text, self._bare = text, bare
 
-    def _span(self, place: Place) -> Span:
+    def _span(self, place: Place) -> TextSpan:
         start = self._next_token(0)
-        span = Span(start, start, len(self._bare.rstrip(BLANKS)))
+        span = TextSpan(start, start, len(self._bare.rstrip(BLANKS)))
         for step in place:
             # Of two members with one name the last counts, as it does for the agents.
             span = dict(self._children(span.value))[step]
         return span
 
-    def _children(self, opening: int) -> list[tuple[str | int, Span]]:
-        children: list[tuple[str | int, Span]] = []
+    def _children(self, opening: int) -> list[tuple[str | int, TextSpan]]:
+        children: list[tuple[str | int, TextSpan]] = []
         start = self._next_token(opening + 1)
         while self._bare[start] not in "]}":
             key, value = len(children), start
@@ -118,7 +118,7 @@ class JsonText:
                 key, after_key = DECODER.raw_decode(self._bare, start)
                 value = self._next_token(after_key)
             end = DECODER.raw_decode(self._bare, value)[1]
-            children.append((key, Span(start, value, end)))
+            children.append((key, TextSpan(start, value, end)))
             start = self._next_token(end)
         return children
 

@@ -5,7 +5,7 @@ import codecs
 from typing import NamedTuple, Self
 
 from monotrunk.auth.caller import Caller
-from monotrunk.git.grep import BadPattern, FileLine, Hit, Pattern, grep
+from monotrunk.git.grep import BadRegex, FileLine, Hit, Pattern, grep
 from monotrunk.monorepo import paths
 from monotrunk.monorepo.errors import bad_request
 from monotrunk.monorepo.history.revisions import locate
@@ -54,7 +54,7 @@ async def search_code(
             found, is_cut = await grep(
                 workspace, rest.tree.oid, pattern, after, limit + 1, _SECONDS
             )
-        except BadPattern as fault:
+        except BadRegex as fault:
             raise bad_request(f"q is not a usable regular expression: {fault}") from None
     page = found[:limit]
     goes_on = page and (is_cut or len(found) > limit)
