@@ -17,7 +17,7 @@ RECORDINGS = {
     "claude-2.1.119-parent": ("Launch 3 Explore", "claude-opus-4-7", None, {}),
     "claude-2.1.119-agent-a8662875f7da1388c": (
         *("Find all Go files", "claude-haiku-4-5-20251001", "claude-2.1.119-parent"),
-        {"search": 1},
+        {"search": 3},  # One in its worktree, and two in the clone that holds that.
     ),
     "claude-2.1.143-compaction": ("Acknowledge request", "claude-sonnet-4-6", None, {}),
     "codex-0.130-apply-patch": ("We are in Plan Mode", "gpt-5.5", None, {"write": 4}),
