@@ -4,6 +4,7 @@ It is built before the write queues, and joins each tip as a further parent of t
 lands. So the writer's part does not grow with it.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
@@ -13,7 +14,7 @@ from typing import TypeVar
 from monotrunk.git import history, refs
 from monotrunk.git.batch import Batch, TooCostly
 from monotrunk.git.incoming import Incoming
-from monotrunk.git.objects import Commit
+from monotrunk.git.objects import TREE, Commit
 from monotrunk.git.repository import Repository
 from monotrunk.monorepo import paths
 from monotrunk.monorepo.copies.narrowing import Narrowing
@@ -30,6 +31,7 @@ T = TypeVar("T")
 _ATTEMPTS = 3
 # Of one push: its commits times the tips that follow it.
 MAX_COPIES = 200_000
+_UNPADDED = re.compile(rb"(?:[1-7][0-7]* [^\0]+\0.{20})*+", re.DOTALL)
 
 
 class Outdated(ApiError):
@@ -102,13 +104,22 @@ async def carry_push(
             if new in (None, (await workshop.commit(tip)).tree):
                 del below[scope]
         try:
-            if count * (len(above) + len(below)) > MAX_COPIES:
+            if count * (len(above) + len(below)) > MAX_COPIES or await _has_padded_modes(pushed):
                 raise TooCostly
             carried.brought[head.oid] = await _copy_push(workshop, head, old, above, below)
             await carried.finish()
         except TooCostly:
             carried = Carried()
         yield carried
+
+
+async def _has_padded_modes(pushed: Incoming) -> bool:
+    """Copies would share those old trees, and strict clients could no longer clone the root."""
+    if pushed.objects:
+        held = (each for each in pushed.objects.values() if each.kind == TREE)
+        return not all(_UNPADDED.fullmatch(each.data) for each in held)
+    own = pushed.workspace.read_objects(await history.own_ids(pushed.workspace, TREE))
+    return not all([_UNPADDED.fullmatch(each.data) is not None async for each in own])
 
 
 async def _copy_push(
