@@ -6,10 +6,11 @@ FROM agent_capture_session AS s
 WHERE
     s.deployment_id = $1 AND s.tenant_id = $2 AND s.id > $4
     AND s.created_at < now() - $3::interval
-    AND NOT EXISTS (
-        SELECT 1 FROM agent_capture_tombstone AS t
-        WHERE t.capture_id = s.id AND t.erased_at IS NOT NULL
-    )
+    -- Not NOT EXISTS, which the planner would answer by reading every tombstone.
+    AND (
+        SELECT t.erased_at FROM agent_capture_tombstone AS t
+        WHERE t.capture_id = s.id
+    ) IS NULL
     AND NOT EXISTS (
         SELECT 1 FROM agent_capture_ingest_receipt AS r
         WHERE r.capture_id = s.id AND r.created_at >= now() - $3::interval

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import sqlite3
-from dataclasses import astuple
 
 from monotrunk.client.transcript_files import transcripts_in
 from monotrunk.transcripts.lines import records
@@ -21,7 +20,8 @@ class Story:
         with self.transcript.open() as stream:
             self.readings = [reader.read(record) for record in records(stream)]
         self.summary = reader.summary
-        self.usage = astuple(reader.summary)[-3:]
+        summary = reader.summary
+        self.usage = summary.input_tokens, summary.cached_input_tokens, summary.output_tokens
         self.touches = [(t.op, t.path) for each in self.readings for t in each.touches]
         self.edits = [(e.path, e.added) for each in self.readings for e in each.edits]
 

@@ -12,6 +12,10 @@ def old(request, from_backup):
     return request.getfixturevalue(request.param)
 
 
+# The release took a directory's own commit for one of `/`, and so found no file in it.
+OWN_COMMIT = "/api/v1/blob?path=%2Fproject%2Fapp%2Fsrc%2Fmain.py&refs="
+
+
 def without_additions(now, then):
     """`now`, less the fields that answers have gained since."""
     if isinstance(now, dict) and isinstance(then, dict):
@@ -30,7 +34,10 @@ def test_the_api_answers_as_it_did(old):
     clients = {token: old.server.client(token) for token in {each["token"] for each in old.answers}}
     for each in old.answers:
         answer = ask(clients[each["token"]], *each["question"])
-        assert without_additions(answer, each["answer"]) == each["answer"], each["question"]
+        expected = each["answer"]
+        if each["question"][1].startswith(OWN_COMMIT) and expected["content"]["data"] is None:
+            expected = expected | {"content": expected["content"] | {"data": "print(1)\n"}}
+        assert without_additions(answer, expected) == expected, each["question"]
 
 
 def test_every_path_has_its_refs_and_its_whole_history(old, git):
