@@ -54,5 +54,8 @@ PLANTED = [
     ("assignment", "aws_secret_access_key = {}", noise(20) + "/" + noise(19)),
     ("assignment", '"apiKey": "{}"', _hex(32)),
     ("assignment", "password: {}", "hunter2" + noise(5)),
+    ("assignment", "GITHUB_TOKEN_PROD={}", "7" + noise(23)),
+    ("assignment", "DB_PASSWORD_2={}", "hunter2" + noise(5)),
+    ("assignment", "SECRET_KEY = '{}'", "django-insecure-7#$%(" + noise(40)),
 ]
 ALL_PLANTED = "\n".join(text.format(secret) for _, text, secret in PLANTED)

@@ -72,6 +72,8 @@ def test_a_key_with_numbered_lines_in_a_patch_or_cut_short():
         "password: string; password = form.password; password=hash_v2(raw)",
         "token = tokenizer.next_token_v2_from_stream",
         "MAX_TOKENS=4096 USE_TOKEN=true API_KEY=<your key> SECRET=",
+        f"API_KEY_ID=7{noise(20)} SECRET_NAME=prod-DB-2024-01 TOKEN_LIMIT=100000000",
+        "PASSWORD_MIN=12345 TOKEN_KIND=refresh_token DB_PASSWORD_FILE=secrets/db1.txt",
         "http://localhost:3000/@scope http://localhost:3000?to=a@b ssh://git@host:22/x",
         "postgres://app:${PASSWORD}@db task-" + noise(40),
         f'line.startswith("{KEY_HEADER}") and something_that_is_rather_long',

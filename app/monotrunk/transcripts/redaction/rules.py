@@ -33,6 +33,11 @@ _CODE = re.compile(
     rb"|[A-Z]+(_[A-Z]+)+[,;)]*\Z"
 )
 _ID = re.compile(rb"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{40}")
+_ABOUT_A_SECRET = re.compile(
+    rb"_(IDS?|NAME|ARN|UR[LI]|FILE|PATH|DIR|HEADER|TYPE|ADDRESS|PREFIX|PATTERN|REGEX|VERSION|TTL"
+    rb"|LENGTH|SECONDS|MS|AT|ALGORITHM|ENCRYPTION)(_[A-Z0-9]+)*=[\"']?\Z"
+)
+_QUANTITY = re.compile(rb"[\d._,]+[A-Za-z]{0,3}[,;)]*")
 _DIGITS = re.compile(rb"\d+")
 
 
@@ -74,6 +79,14 @@ def _is_random(text: bytes, start: int, end: int) -> bool:
 
 def _is_random_and_no_id(text: bytes, start: int, end: int) -> bool:
     return _is_random(text, start, end) and not _ID.fullmatch(text[start:end])
+
+
+def _is_qualified_secret(text: bytes, start: int, end: int) -> bool:
+    """`API_KEY_PROD` holds a key, and `API_KEY_ID` something else."""
+    name = text[max(0, start - 80) : start]
+    if _ABOUT_A_SECRET.search(name) or _QUANTITY.fullmatch(text[start:end]):
+        return False
+    return (_is_password if b"PASS" in name.split()[-1] else _is_random_and_no_id)(text, start, end)
 
 
 def _token(kind: str, prefix: str, rest: str) -> Rule:
@@ -160,7 +173,10 @@ RULES = (
     # ordinary code, so there the value has to look the part too.
     _assigned(_SECRET_VARIABLE, "=", _any_value(4), _is_value),
     _assigned("(?i:password|passwd|passphrase)", _SEPARATOR, _any_value(6), _is_password),
+    # Frameworks draw their signing keys from punctuation too.
+    _assigned(_SECRET_VARIABLE, _SEPARATOR, r"""(?:"([^\s"]{32,})"|'([^\s']{32,})')""", _is_random),
     _assigned(_SECRET_VARIABLE, _SEPARATOR, _KEY_VALUE, _is_random),
+    _assigned(f"{_SECRET_VARIABLE}(?:_[A-Z0-9]+)+", "=", _any_value(8), _is_qualified_secret),
     _assigned("_KEY", "=", _KEY_VALUE, _is_random_and_no_id),
     _assigned(_SECRET_NAME, _SEPARATOR, _KEY_VALUE, _is_random_and_no_id),
 )
