@@ -13,6 +13,11 @@ from monotrunk.transcripts.added_lines import added_between, added_by_hunks, add
         ("a\n", "a\na\n", (("a",),)),
         ("a\nb\n", "b\na\n", ()),
         ("a\r\nb\r\n", "a\n", ()),
+        # A common line is new where it was added, and not where it last occurs.
+        ("1\nf\n}\ng\n}\nh\n2", "3\nf\n}\nn\n}\ng\n}\nh\n4", (("3",), ("n", "}"), ("4",))),
+        # Nor does one that was deleted elsewhere break up a run.
+        ("f\n}\n\ng\n}\nh", "h\nn\n}\n\nm", (("n", "}", "", "m"),)),
+        ("a\n}\n}\nb", "c\n}\n}\nd", (("c",), ("d",))),
     ],
 )
 def test_new_less_old(old, new, added):

@@ -18,6 +18,7 @@ from tests.transcripts.samples import (
 
 claude = ClaudeSession()
 HUNKS = [{"lines": [" a", "-b", "+c", "+d"]}, {"lines": ["+e", " f"]}]
+TABBED = {"structuredPatch": [{"lines": ["+  x", "+    y"]}]}
 CHANGE = {"old_string": "a\nb", "new_string": "a\nx\nb"}
 
 
@@ -29,6 +30,10 @@ CHANGE = {"old_string": "a\nb", "new_string": "a\nx\nb"}
         ("Write", {"content": "a\nc\nd\ne\nf"}, {"structuredPatch": HUNKS}, (("c", "d"), ("e",))),
         ("Edit", CHANGE, {"structuredPatch": HUNKS}, (("c", "d"), ("e",))),
         ("Edit", CHANGE, None, (("x",),)),
+        ("Write", {"content": "\tx\n    y\n"}, TABBED, (("\tx", "    y"),)),
+        ("Edit", {"new_string": "x\n\t\ty"}, TABBED, (("\tx", "\t\ty"),)),
+        ("Edit", {"new_string": "x"}, TABBED | {"originalFile": "\ta"}, (("\tx", "\t\ty"),)),
+        ("Edit", {"new_string": "x\n    y"}, TABBED, (("  x", "    y"),)),
         ("MultiEdit", {"edits": [CHANGE, {"new_string": "y"}]}, None, (("x",), ("y",))),
         ("NotebookEdit", {"new_source": "a\nb"}, {"old_source": "a"}, (("b",),)),
         ("NotebookEdit", {"new_source": "a", "edit_mode": "delete"}, None, None),
@@ -179,3 +184,15 @@ def test_codex_heredoc_is_an_edit_if_the_command_succeeded(call, success, failur
     (edit,) = read(codex_header(), call, codex_output("c", success)).readings[-1].edits
     assert (edit.directory, edit.path, edit.added) == ("/w", "a", (("x",),))
     assert read(codex_header(), call, codex_output("c", failure)).ops == []
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        function("exec_command", cmd=SCRIPT, workdir="src"),
+        custom("exec", f'tools.exec_command({{cmd:{json.dumps(SCRIPT)},workdir:"src"}})'),
+    ],
+)
+def test_codex_workdir_may_be_relative(call):
+    done = read(codex_header("/w"), call, codex_output("c", "Script completed"))
+    assert [(edit.directory, edit.path) for edit in done.readings[-1].edits] == [("/w/src", "a")]

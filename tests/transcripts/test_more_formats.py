@@ -177,6 +177,23 @@ def test_an_opencode_reply_cut_off_by_a_crash_holds_nothing_back(store):
     assert (story.said("prompt"), story.touches) == (["Again"], [])
 
 
+@pytest.mark.parametrize(
+    ("written", "added"),
+    [
+        ("new", (("a = new",), ("  b(new)",))),
+        ("new\n    a = new", (("    a = new",), ("      b(new)",))),
+    ],
+)
+def test_opencodes_patch_gives_whole_lines_and_every_replacement(store, written, added):
+    diff = "Index: f\n--- f\n+++ f\n@@ -1,3 +1,3 @@\n-a = old\n+a = new\n if a:\n+  b(new)\n"
+    edit = {"filePath": "f", "oldString": "old", "newString": written, "replaceAll": True}
+    store.session("o1", "/w")
+    store.message("m1", "assistant", time={"completed": 3})
+    state = {"status": "completed", "input": edit, "metadata": {"diff": diff}}
+    store.part("p1", "tool", tool="edit", state=state)
+    assert Story(store.path).edits == [("f", added)]
+
+
 def test_an_opencode_fork_does_not_count_what_it_copied(store):
     store.story("s1", "/w")
     store.database.execute("UPDATE message SET data = json_set(data, '$.time.created', 5)")

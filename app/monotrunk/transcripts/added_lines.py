@@ -24,12 +24,46 @@ def added_between(old: str, new: str) -> Runs:
     start = _shared_length(before, after)
     before, after = before[start:], after[start:]
     end = _shared_length(reversed(before), reversed(after))
-    unused = Counter(before[: len(before) - end])
+    before, after = before[: len(before) - end], after[: len(after) - end]
+    origins = _origins(before, after) if before else {}
+    # What is left of a common line, such as `}`, counts as kept only in the stretch where it was.
+    claimed, unused, stretch = set(origins.values()), Counter[tuple[int, str]](), -1
+    for at, line in enumerate(before):
+        if at in claimed:
+            stretch = at
+        else:
+            unused[stretch, line] += 1
     marked: list[str | None] = []
-    for line in after[: len(after) - end]:
-        marked.append(None if unused[line] > 0 else line)
-        unused[line] -= 1
+    stretch = -1
+    for at, line in enumerate(after):
+        if at in origins:
+            stretch = origins[at]
+            marked.append(None)
+        elif unused[stretch, line]:
+            unused[stretch, line] -= 1
+            marked.append(None)
+        else:
+            marked.append(line)
     return _runs(marked)
+
+
+def _origins(before: list[str], after: list[str]) -> dict[int, int]:
+    """Where lines of `after` stood in `before`: by Heckel's method, those that occur once in
+    each, and then their equal neighbours."""
+    in_before, in_after = Counter(before), Counter(after)
+    unique = {line: at for at, line in enumerate(before) if in_before[line] == in_after[line] == 1}
+    # A blank line may be the only one on each side by chance.
+    origins = {at: unique[line] for at, line in enumerate(after) if line.strip() and line in unique}
+    claimed = set(origins.values())
+    for step in (1, -1):
+        for at in range(len(after))[::step]:
+            if at in origins or at - step not in origins:
+                continue
+            origin = origins[at - step] + step
+            if 0 <= origin < len(before) and origin not in claimed and before[origin] == after[at]:
+                origins[at] = origin
+                claimed.add(origin)
+    return origins
 
 
 def added_by_hunks(lines: Iterable[str]) -> Runs:
@@ -47,6 +81,38 @@ def added_by_patch(patch: str) -> Runs:
     lines = split_lines(patch)
     first_hunk = next((at for at, line in enumerate(lines) if line.startswith("@@")), len(lines))
     return added_by_hunks(lines[first_hunk:])
+
+
+def with_tabs(added: Runs, sources: Iterable[str]) -> Runs:
+    """For a patch that shows each leading tab as two spaces. `sources` hold the true lines."""
+    lines = [line for source in sources for line in split_lines(source)]
+    true = {}
+    for line in lines:
+        rest = line.lstrip("\t")
+        true["  " * (len(line) - len(rest)) + rest] = line
+    # An edit that starts within a line does not hold its indentation. Its neighbours tell.
+    is_tabbed = {line[0] for line in lines if line.startswith(("\t", "  "))} == {"\t"}
+
+    def restored(line: str) -> str:
+        if line in true or not is_tabbed:
+            return true.get(line, line)
+        depth = (len(line) - len(line.lstrip(" "))) // 2
+        return "\t" * depth + line[2 * depth :]
+
+    return tuple(tuple(map(restored, run)) for run in added)
+
+
+def with_margin(added: Runs, source: str) -> Runs:
+    """For a patch stripped of its common indentation, which a line of `source` may still have."""
+    true = {line.lstrip(): line for line in split_lines(source)}
+    margins = Counter(
+        whole.removesuffix(line)
+        for run in added
+        for line in run
+        if line.strip() and (whole := true.get(line.lstrip(), "")).endswith(line)
+    )
+    margin = max(margins, key=lambda each: (margins[each], len(each)), default="")
+    return tuple(tuple(margin + line if line.strip() else line for line in run) for run in added)
 
 
 def _shared_length(left: Iterable[str], right: Iterable[str]) -> int:

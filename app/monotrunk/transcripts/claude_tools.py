@@ -2,7 +2,7 @@
 
 import re
 
-from monotrunk.transcripts.added_lines import Runs, added_between, added_by_hunks
+from monotrunk.transcripts.added_lines import Runs, added_between, added_by_hunks, with_tabs
 from monotrunk.transcripts.effects import Awaited, Effects
 from monotrunk.transcripts.lines import Record
 from monotrunk.transcripts.reader import (
@@ -119,12 +119,16 @@ def _answers(details: Record) -> str:
 
 
 def _added(tool: str, arguments: Record, details: Record) -> Runs:
+    edits = [*map(as_record, as_list(arguments.get("edits")) or [arguments])]
     if hunks := as_list(details.get("structuredPatch")):
-        return tuple(
+        shown = tuple(
             run
             for hunk in hunks
             for run in added_by_hunks(map(as_text, as_list(as_record(hunk).get("lines"))))
         )
+        original = first_text(details, ("originalFile", "originalFileContents"))
+        sources = [original, *(first_text(edit, ("new_string", "content")) for edit in edits)]
+        return with_tabs(shown, sources) if any("\t" in each for each in sources) else shown
     if tool == "Write":
         return added_between(
             as_text(details.get("originalFile")), as_text(arguments.get("content"))
@@ -134,6 +138,6 @@ def _added(tool: str, arguments: Record, details: Record) -> Runs:
         return added_between(as_text(details.get("old_source")), as_text(source))
     return tuple(
         run
-        for edit in map(as_record, as_list(arguments.get("edits")) or [arguments])
+        for edit in edits
         for run in added_between(as_text(edit.get("old_string")), as_text(edit.get("new_string")))
     )

@@ -7,7 +7,7 @@ import orjson
 
 from monotrunk.transcripts.added_lines import added_between, added_by_patch
 from monotrunk.transcripts.effects import PATCH_OPS, Awaited, Effects
-from monotrunk.transcripts.heredocs import heredocs
+from monotrunk.transcripts.heredocs import heredocs, within
 from monotrunk.transcripts.lines import Record
 from monotrunk.transcripts.reader import (
     Reading,
@@ -67,14 +67,14 @@ class CodexTools:
             or first_text(arguments, ("cmd", "command", "input", "query", "path"))
             or as_text(call.get("input"))
         )
-        workdir = first_text(arguments, ("workdir", "working_directory"))
+        workdir = within(directory, first_text(arguments, ("workdir", "working_directory")))
         patch, command = Effects(), Effects()
         if tool in PATCH_PROGRAMS or (words and words[0] in PATCH_PROGRAMS):
-            patch.add_patch(words[-1] if words else text, workdir or directory)
+            patch.add_patch(words[-1] if words else text, workdir)
         elif tool == "exec":
             _read_javascript(text, directory, patch, command)
         elif tool in SHELL_TOOLS:
-            _read_script(words[-1] if words else text, workdir or directory, patch, command)
+            _read_script(words[-1] if words else text, workdir, patch, command)
         if command.touches:
             self._commands[call_id] = command
         if patch.touches:
@@ -142,7 +142,7 @@ def _read_javascript(code: str, directory: str, patch: Effects, command: Effects
         if "<<" not in text or text.lstrip().startswith(("*** ", "+", "-", "@@")):
             pieces.append(text.removesuffix("\n"))
         elif len(workdirs) <= 1:
-            _read_script(text, next(iter(workdirs), directory), patch, command)
+            _read_script(text, within(directory, next(iter(workdirs), "")), patch, command)
     if "apply_patch" in code:
         patch.add_patch("\n".join(pieces), directory)
 

@@ -7,7 +7,7 @@ from typing import Literal
 
 from monotrunk.transcripts.added_lines import Runs, added_between
 from monotrunk.transcripts.effects import Effects
-from monotrunk.transcripts.heredocs import located
+from monotrunk.transcripts.heredocs import within
 from monotrunk.transcripts.lines import Record
 from monotrunk.transcripts.reader import (
     Edit,
@@ -57,9 +57,8 @@ def read_call(actions: Mapping[str, Action], tool: str, given: object, directory
         effects.add_patch(patch.replace("\r\n", "\n"), directory)
         text = ", ".join(touch.path for touch in effects.touches)
     elif action == "shell":
-        below = first_text(arguments, WORKING_DIRECTORIES)
-        if (where := located(directory, below) if below else directory) is not None:
-            effects.add_written_heredocs(as_text(arguments.get("command")), where)
+        where = within(directory, first_text(arguments, WORKING_DIRECTORIES))
+        effects.add_written_heredocs(as_text(arguments.get("command")), where)
     elif action:
         path = first_text(arguments, (*PATHS, *PLACES))
         listed = [each for each in map(as_text, as_list(arguments.get("paths"))) if each]

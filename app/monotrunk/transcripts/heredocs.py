@@ -69,6 +69,14 @@ def located(directory: str | None, path: str) -> str | None:
     return posixpath.join(directory, path)
 
 
+def within(directory: str, workdir: str) -> str:
+    """Where a tool call ran. No shell expands its `workdir`, which may be relative or empty."""
+    if not workdir:
+        return directory
+    is_absolute = ABSOLUTE.match(workdir) or workdir.startswith("\\")
+    return workdir if is_absolute else posixpath.join(directory, workdir)
+
+
 def heredocs(script: str) -> Iterator[Heredoc]:
     if "<<" not in script:
         return

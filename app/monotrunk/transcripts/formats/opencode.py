@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from monotrunk.transcripts.added_lines import added_between
+from monotrunk.transcripts.added_lines import added_between, added_by_patch, with_margin
 from monotrunk.transcripts.file_tools import Action, read_call
 from monotrunk.transcripts.lines import Record
 from monotrunk.transcripts.reader import (
@@ -137,10 +137,13 @@ class OpenCode(Reader):
         elif tool == "question":
             reading.remarks.append(Remark("decision", as_text(state.get("output"))))
         else:
-            # Not `diff`, from which OpenCode strips the common indentation.
             change = as_record(metadata.get("filediff"))
             if after := as_text(change.get("after")):
                 call.correct(added_between(as_text(change.get("before")), after))
+            # Newer versions keep only a patch. Unlike the call, it has every changed line whole.
+            elif tool == "edit" and "\n@@" in (patch := as_text(metadata.get("diff"))):
+                written = as_text(as_record(state.get("input")).get("newString"))
+                call.correct(with_margin(added_by_patch(patch), written))
             call.effects.report(reading, as_text(part.get("callID")))
 
     def _read_end(self, end: Record, reading: Reading) -> None:
