@@ -1,6 +1,8 @@
 """Uploads of Gemini CLI, Copilot CLI, OpenCode and Cursor, and of a reverted Codex thread."""
 
+import errno
 import json
+import os
 import re
 import shutil
 import sqlite3
@@ -17,7 +19,7 @@ from tests.transcripts.more_samples import (
     cursor_story,
     gemini_story,
 )
-from tests.transcripts.samples import jsonl
+from tests.transcripts.samples import ClaudeSession, jsonl
 
 FOLDER = Path(__file__).parents[3] / "shared" / "agents"
 needs_recordings = pytest.mark.skipif(not FOLDER.is_dir(), reason="no recordings are at hand")
@@ -147,3 +149,22 @@ def test_each_agents_own_folder_is_found_and_a_bad_file_stops_no_other(user):
         again = user.run("sync", status=1).stdout
         assert (again.count("up to date"), again.count("synced")) == (4, 1)
         assert "1 event," in again
+
+
+def test_what_cannot_be_looked_into_is_named_and_stops_no_other(user, monkeypatch):
+    folder = user.write("all/a.jsonl", jsonl(*ClaudeSession().story())).parent
+    closed = user.write("all/closed/b.jsonl", b"").parent
+    (loop := folder / "loop.jsonl").symlink_to(loop)
+    scandir = os.scandir
+
+    # A mode would not keep root out.
+    def refusing(path):
+        if str(path) == str(closed):
+            raise PermissionError(errno.EACCES, "Permission denied", path)
+        return scandir(path)
+
+    monkeypatch.setattr(os, "scandir", refusing)
+    result = user.sync(folder, status=1)
+    assert f"{closed}: Permission denied." in result.stderr
+    assert f"{loop}: {os.strerror(errno.ELOOP)}." in result.stderr
+    assert "synced" in result.stdout

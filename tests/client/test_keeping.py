@@ -124,6 +124,16 @@ def test_resuming_claude_code_never_overwrites(user):
     assert list(outside.iterdir()) == []
 
 
+def test_resuming_where_the_session_ran_takes_masks_for_its_secrets(user):
+    claude = ClaudeSession()
+    content = jsonl(claude.prompt("DB_PASSWORD=swordfishes"))
+    project = re.sub("[^A-Za-z0-9]", "-", str(user.home.resolve()))
+    path = user.write(f"claude/projects/{project}/{claude.id}.jsonl", content)
+    assert "Masked 1 secret" in user.sync(path, "--redact").stdout
+    assert "is already in" in user.run("resume", claude.id).stderr
+    assert path.read_bytes() == content
+
+
 def test_resuming_codex_finds_what_is_there_and_what_a_fork_needs(user):
     thread, fork, reverted = (str(uuid.uuid4()) for _ in range(3))
     said = codex("event_msg", type="user_message", message="Hello")

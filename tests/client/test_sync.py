@@ -129,7 +129,8 @@ def nested(depth):
 def test_a_troublesome_line_is_one_event_and_blocks_nothing(user, line, fault):
     claude = ClaudeSession()
     content = jsonl(claude.prompt("before"), line, claude.reply("after"))
-    user.sync(user.write("a.jsonl", content))
+    warnings = user.sync(user.write("a.jsonl", content)).stderr
+    assert ("1 line of invalid JSON, or too large" in warnings) == bool(fault)
 
     events, _, transcript = user.everything(user.only_session())
     before, middle, after = (payload for _, _, payload in events)

@@ -20,6 +20,7 @@ from monotrunk.transcripts.formats.claude_code import READER as CLAUDE_CODE
 from monotrunk.transcripts.formats.codex import READER as CODEX
 from monotrunk.transcripts.lines import READ_BYTES, Stream, open_transcript, records
 from monotrunk.transcripts.reader import Identity, Reader, as_record, as_text
+from monotrunk.transcripts.redaction.masks import agree
 
 COMMANDS = {"claude-code": "claude --resume", "codex": "codex resume"}
 READERS: dict[str, type[Reader]] = {"claude-code": CLAUDE_CODE, "codex": CODEX}
@@ -140,7 +141,7 @@ def _create(stored: Path, path: Path, folder: Path) -> bool:
 def _begins_with(open_local: Callable[[], Stream], stored: Path) -> bool:
     with suppress(*READ_ERRORS), open_local() as local, stored.open("rb") as expected:
         while piece := expected.read(READ_BYTES):
-            if local.read(len(piece)) != piece:
+            if not agree(local.read(len(piece)), piece):
                 return False
         return True
     return False

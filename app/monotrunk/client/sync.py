@@ -57,6 +57,7 @@ class Sync:
         self._stored_sessions = cache(partial(sessions_by_name, api))
         self._handled: dict[Path, Stamp] = {}
         self._handled_within: dict[tuple[Path, str], Stamp] = {}
+        self._unreadable: set[Path] = set()
         self._tally: Counter[str] = Counter()
         self._skips: Counter[str] = Counter()
         self._out = open_console()
@@ -129,11 +130,17 @@ class Sync:
     def _changed_files(self) -> dict[Path, Stamp]:
         """Oldest first."""
         stamps = {}
-        for path in files_under(self._paths):
+        for path in files_under(self._paths, self._report_unreadable):
             with suppress(FileNotFoundError):
                 stamps[path] = stamp_of(path)
         changed = [path for path in stamps if stamps[path] != self._handled.get(path)]
         return {path: stamps[path] for path in sorted(changed, key=lambda p: (stamps[p], p))}
+
+    def _report_unreadable(self, path: Path, error: OSError) -> None:
+        """Once, however long it is watched."""
+        if path not in self._unreadable:
+            self._unreadable.add(path)
+            self._report("failed", path, _read_fault(error))
 
     def _transcripts_in(self, path: Path) -> list[Transcript]:
         try:
@@ -176,7 +183,7 @@ class Sync:
                 else:
                     sent = upload.run()
         except SessionClosed:
-            self._report("skipped", path, "An administrator has closed this session.")
+            self._report("skipped", path, "It was erased, or an administrator closed this session.")
         except Refused as refusal:
             uncovered = f"The ingest token does not cover {repo}."
             self._report("failed", path, uncovered if refusal.status == 404 else str(refusal))
@@ -189,6 +196,12 @@ class Sync:
             session = f"session {sent.capture_id}" if sent.capture_id else "new session"
             self._report(status, path, ", ".join([f"{session} in {repo}", *_details(sent)]))
             self._report_secrets(path, sent.secrets)
+            if sent.stand_ins:
+                warning = (
+                    f"Warning: {path} has {counted(sent.stand_ins, 'line')} of invalid JSON, or "
+                    "too large for an event. Only the raw transcript has all that was said there."
+                )
+                self._err.print(one_line(warning), soft_wrap=True, markup=False)
             for fault in sent.unreadable_side_files:
                 self._report("failed", path, f"Cannot read its side file {fault}.")
 

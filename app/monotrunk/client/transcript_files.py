@@ -1,12 +1,14 @@
 """Finds transcript files and tells which session each one holds."""
 
 import codecs
+import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice, takewhile
 from pathlib import Path
+from stat import S_ISDIR, S_ISREG
 
 from monotrunk.client.formats import detect, readers
 from monotrunk.client.sources import codex, cursor, gemini, opencode
@@ -78,11 +80,28 @@ def default_folders() -> list[Path]:
     return [folder for reader in readers() for folder in reader.default_folders()]
 
 
-def files_under(paths: Iterable[Path]) -> Iterator[Path]:
+def files_under(
+    paths: Iterable[Path], on_fault: Callable[[Path, OSError], object] = lambda *_: None
+) -> Iterator[Path]:
+    """`on_fault` hears of each folder or file that is there and cannot be looked at."""
+
+    def note(error: OSError) -> None:
+        if not isinstance(error, FileNotFoundError | NotADirectoryError):
+            on_fault(Path(error.filename), error)
+
+    def mode_of(path: Path) -> int:
+        try:
+            return path.stat().st_mode
+        except OSError as error:
+            note(error)
+            return 0
+
     for path in paths:
-        if path.is_dir():
-            yield from (file for file in path.rglob("*") if _is_named(file) and file.is_file())
-        elif path.exists():
+        if S_ISDIR(mode := mode_of(path)):
+            for folder, _, names in os.walk(path, onerror=note):
+                files = (Path(folder, name) for name in names)
+                yield from (file for file in files if _is_named(file) and S_ISREG(mode_of(file)))
+        elif mode:
             yield path
 
 

@@ -5,6 +5,7 @@ Older versions rewrite one JSON document, and name their directory only by its S
 
 import hashlib
 import json
+import os
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -37,7 +38,7 @@ FIXED_KEYS = ("sessionId", "projectHash", "startTime", "kind")
 def is_document_name(path: Path) -> bool:
     """On resuming one, a newer version copies it into JSON Lines and goes on there."""
     is_placed = path.name.startswith("session-") or path.absolute().parent.parent.name == FOLDER
-    return path.suffix == ".json" and is_placed and not path.with_suffix(".jsonl").exists()
+    return path.suffix == ".json" and is_placed and not os.path.lexists(path.with_suffix(".jsonl"))
 
 
 def session_in_document(path: Path) -> Derived | None:
