@@ -61,6 +61,27 @@ class Remark:
     role: Role
     text: str
     tool: str | None = None
+    call_id: str = ""
+    """The same for a tool call and for what came of it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Output:
+    """What a successful tool call gave back."""
+
+    call_id: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Diff:
+    """What a successful tool call did to one path, spelled as for `Touch`."""
+
+    path: str
+    directory: str
+    patch: str
+    """The hunks of a unified patch. A hunk's header is a bare `@@` if its place is unknown."""
+    call_id: str = ""
 
 
 @dataclass(slots=True)
@@ -82,6 +103,8 @@ class Reading:
     """The line repeats the session that this one came from, which has its edits and tokens."""
     undone_prompts: int = 0
     """How many of the latest prompts that still stood are taken back here."""
+    outputs: list[Output] = field(default_factory=list)
+    diffs: list[Diff] = field(default_factory=list)
 
     def add_edit(self, path: str, directory: str, added: Runs) -> None:
         if path and added:
