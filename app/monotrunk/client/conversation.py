@@ -5,7 +5,6 @@ import posixpath
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import asdict
 from itertools import count
 
 from rich.console import Console
@@ -44,7 +43,10 @@ class Conversation:
             "session": {**self._session, "metadata": self._metadata},
             "sub_agents": self._sub_agents,
             "totals": self._totals,
-            "conversation": [asdict(remark) for remark in self._remarks()],
+            "conversation": [
+                {"role": remark.role, "text": remark.text, "tool": remark.tool}
+                for remark in self._remarks()
+            ],
             "files": [{"path": path, "ops": ops} for path, ops in self._files().items()],
         }
         print(json.dumps(document, indent=2))

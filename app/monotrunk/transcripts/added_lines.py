@@ -21,11 +21,11 @@ def added_between(old: str, new: str) -> Runs:
     Takes linear time, which a true diff does not. A line that only moved is not added.
     """
     before, after = split_lines(old), split_lines(new)
-    start = _shared_length(before, after)
+    start = shared_length(before, after)
     before, after = before[start:], after[start:]
-    end = _shared_length(reversed(before), reversed(after))
+    end = shared_length(reversed(before), reversed(after))
     before, after = before[: len(before) - end], after[: len(after) - end]
-    origins = _origins(before, after) if before else {}
+    origins = line_origins(before, after) if before else {}
     # What is left of a common line, such as `}`, counts as kept only in the stretch where it was.
     claimed, unused, stretch = set(origins.values()), Counter[tuple[int, str]](), -1
     for at, line in enumerate(before):
@@ -47,7 +47,7 @@ def added_between(old: str, new: str) -> Runs:
     return _runs(marked)
 
 
-def _origins(before: list[str], after: list[str]) -> dict[int, int]:
+def line_origins(before: list[str], after: list[str]) -> dict[int, int]:
     """Where lines of `after` stood in `before`: by Heckel's method, those that occur once in
     each, and then their equal neighbours."""
     in_before, in_after = Counter(before), Counter(after)
@@ -115,7 +115,7 @@ def with_margin(added: Runs, source: str) -> Runs:
     return tuple(tuple(margin + line if line.strip() else line for line in run) for run in added)
 
 
-def _shared_length(left: Iterable[str], right: Iterable[str]) -> int:
+def shared_length(left: Iterable[str], right: Iterable[str]) -> int:
     length = 0
     for one, other in zip(left, right, strict=False):
         if one != other:

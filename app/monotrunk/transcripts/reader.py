@@ -134,6 +134,9 @@ class Reader(ABC):
     """
 
     agent: ClassVar[str]
+    wants_results = False
+    """Set on an instance before its first line, to get outputs, diffs, and calls and failures in
+    full. An upload needs none of them, and they cost time and state."""
 
     def __init__(self) -> None:
         self.summary = Summary()

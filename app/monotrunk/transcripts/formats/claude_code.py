@@ -144,7 +144,7 @@ class ClaudeCode(Reader):
             reading.kind = "unknown"
 
     def _read_progress(self, data: Record, reading: Reading) -> None:
-        """Takes a sub-agent's work on files. Its words and tokens belong to its own transcript."""
+        """Takes a sub-agent's calls. Its words and tokens belong to its own transcript."""
         if data.get("type") != "agent_progress":
             return
         step = as_record(data.get("message"))
@@ -153,18 +153,22 @@ class ClaudeCode(Reader):
         content = list(blocks(message.get("content")))
         for block in content:
             if block.get("type") == "tool_use":
-                self._tools.call(block, self._directory)
+                reading.remarks.append(self._call(block))
         self._read_results(step, content, reading)
-        reading.remarks.clear()
+        if not self.wants_results:
+            reading.remarks.clear()
         if model := as_text(message.get("model")):
             self._sub_agent_models[reading.via] = model
         reading.model = self._sub_agent_models.get(reading.via, "")
+
+    def _call(self, block: Record) -> Remark:
+        return self._tools.call(block, self._directory, self.wants_results)
 
     def _read_results(self, record: Record, content: list[Record], reading: Reading) -> bool:
         results = [block for block in content if block.get("type") == "tool_result"]
         details = as_record(record.get("toolUseResult")) if len(results) == 1 else {}
         for result in results:
-            self._tools.answer(result, details, reading)
+            self._tools.answer(result, details, reading, self.wants_results)
         return bool(results)
 
     def _read_user(self, record: Record, reading: Reading) -> None:
@@ -211,7 +215,7 @@ class ClaudeCode(Reader):
         for block in blocks(message.get("content")):
             block_types.add(as_text(block.get("type")))
             if block.get("type") == "tool_use":
-                reading.remarks.append(self._tools.call(block, self._directory))
+                reading.remarks.append(self._call(block))
             elif text := as_text(block.get("text")).strip():
                 reading.remarks.append(Remark("reply", text))
         if "tool_use" in block_types:

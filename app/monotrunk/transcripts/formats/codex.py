@@ -169,9 +169,12 @@ class Codex(Reader):
         if item_type in CALLS or item_type == "reasoning" or item.get("role") == "assistant":
             self._total_is_borrowed = False
         if item_type in CALLS:
-            return Reading("tool_call", native_id, [self._tools.call(item, self._directory)])
+            call = self._tools.call(item, self._directory, self.wants_results)
+            return Reading("tool_call", native_id, [call])
         if item_type in OUTPUTS:
-            return self._tools.answer(native_id, joined_text(item.get("output")))
+            return self._tools.answer(
+                native_id, joined_text(item.get("output")), self.wants_results
+            )
         if item_type == "reasoning":
             return Reading("thinking", native_id)
         if item_type != "message":
@@ -199,7 +202,7 @@ class Codex(Reader):
             prompt = as_text(event.get("message")) or joined_text(event.get("content"))
             reading.remarks.append(self._prompt(prompt))
         elif event_type in ("patch_apply_end", "FileChange"):
-            self._tools.read_changes(event, self._directory, reading)
+            self._tools.read_changes(event, self._directory, reading, self.wants_results)
         elif event_type == "task_started":
             self._enter_turn(event)
         elif event_type == "turn_aborted":

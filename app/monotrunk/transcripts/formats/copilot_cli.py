@@ -3,17 +3,21 @@
 import os
 import re
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import orjson
 
 from monotrunk.transcripts.added_lines import added_by_patch
+from monotrunk.transcripts.call_text import with_output
 from monotrunk.transcripts.effects import Awaited
 from monotrunk.transcripts.file_tools import Action, Call, read_call
 from monotrunk.transcripts.lines import Record
+from monotrunk.transcripts.patches import without_headers
 from monotrunk.transcripts.reader import (
     Identity,
+    Output,
     Reader,
     Reading,
     Remark,
@@ -102,8 +106,9 @@ class CopilotCli(Reader):
             self._start(as_text(data.get("toolName")), data, reading)
         elif event == "tool.user_requested":
             command = as_text(as_record(data.get("arguments")).get("command"))
-            reading.remarks.append(Remark("command", command))
-            self._unanswered[as_text(data.get("toolCallId"))] = read_call({}, "", None, "")
+            call_id = as_text(data.get("toolCallId"))
+            reading.remarks.append(Remark("command", command, call_id=call_id))
+            self._unanswered[call_id] = read_call({}, "", None, "")
         elif event == "tool.execution_complete":
             self._read_result(data, reading)
         elif event in NOTES:
@@ -171,9 +176,9 @@ class CopilotCli(Reader):
         if tool == "str_replace_editor":
             arguments = dict(as_record(arguments))
             tool = as_text(arguments.pop("command", None))
-        call = read_call(ACTIONS, tool, arguments, self._directory)
+        call = read_call(ACTIONS, tool, arguments, self._directory, self.wants_results)
         if call_id not in self._unanswered:
-            reading.remarks.append(call.remark)
+            reading.remarks.append(call.remark_for(call_id))
         self._unanswered[call_id] = call
 
     def _read_result(self, data: Record, reading: Reading) -> None:
@@ -183,17 +188,21 @@ class CopilotCli(Reader):
         output = first_text(result, ("content", "text_result_for_llm"))
         if not data.get("success", result.get("result_type") == "success"):
             reason = as_text(as_record(data.get("error")).get("message")) or output
-            reading.remarks.append(Remark("failure", reason or "Not carried out"))
+            reading.remarks.append(Remark("failure", reason or "Not carried out", call_id=call_id))
         elif not call:
             return
         elif call.remark.tool == "bash" and (exit_code := EXIT_CODE.search(output[-200:])):
-            reading.remarks.append(Remark("failure", f"Ended {exit_code[0]}"))
+            reason = with_output(f"Ended {exit_code[0]}", output if self.wants_results else "")
+            reading.remarks.append(Remark("failure", reason, call_id=call_id))
         elif call.remark.tool == "ask_user":
-            reading.remarks.append(Remark("decision", f"{call.remark.text}\n→ {output}"))
+            answer = f"{call.remark.text}\n→ {output}"
+            reading.remarks.append(Remark("decision", answer, call_id=call_id))
         else:
+            if self.wants_results:
+                reading.outputs.append(Output(call_id, output))
             patch = as_text(result.get("detailedContent"))
             if call.remark.tool != "bash" and patch.lstrip().startswith("diff --git"):
-                call.correct(added_by_patch(patch))
+                call.correct(added_by_patch(patch), partial(without_headers, patch))
             call.effects.report(reading, call_id)
 
 

@@ -46,6 +46,8 @@ INJECTED_TEXT = re.compile(r"\s*<([a-z]+_[a-z_]+|timestamp)>")
 
 class Cursor(Reader):
     agent = "cursor"
+    _calls = 0
+    """Counted if results are wanted, since most calls have no id to tie a diff to."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -84,15 +86,22 @@ class Cursor(Reader):
         for block in blocks(content):
             if block.get("type") == "tool_use":
                 reading.kind = "tool_call"
-                tool = as_text(block.get("name"))
-                call = read_call(ACTIONS, tool, block.get("input"), self._directory)
-                reading.remarks.append(call.remark)
-                call.effects.report(reading, as_text(block.get("id")))
-                if tool == "CreatePlan":
-                    plan = as_text(as_record(block.get("input")).get("plan"))
-                    reading.remarks.append(Remark("plan", plan))
+                self._read_call(block, reading)
             elif text := as_text(block.get("text")).strip().removesuffix(WITHHELD).rstrip():
                 reading.remarks.append(Remark("reply", text))
+
+    def _read_call(self, block: Record, reading: Reading) -> None:
+        tool, given = as_text(block.get("name")), block.get("input")
+        call_id = own_id = as_text(block.get("id"))
+        if self.wants_results and not own_id:
+            self._calls += 1
+            call_id = f"call-{self._calls}"
+        call = read_call(ACTIONS, tool, given, self._directory, self.wants_results)
+        reading.remarks.append(call.remark_for(call_id))
+        call.effects.report(reading, own_id, shown_as=call_id)
+        if tool == "CreatePlan":
+            plan = as_text(as_record(given).get("plan"))
+            reading.remarks.append(Remark("plan", plan, call_id=call_id))
 
 
 def is_message(record: Record) -> bool:

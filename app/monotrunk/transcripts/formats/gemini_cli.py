@@ -5,15 +5,19 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
 from monotrunk.transcripts.added_lines import added_by_patch
+from monotrunk.transcripts.call_text import with_output
 from monotrunk.transcripts.file_tools import Action, read_call
 from monotrunk.transcripts.lines import Record
+from monotrunk.transcripts.patches import without_headers
 from monotrunk.transcripts.preface import prefaced
 from monotrunk.transcripts.reader import (
     Identity,
+    Output,
     Reader,
     Reading,
     Recent,
@@ -153,22 +157,27 @@ class GeminiCli(Reader):
 
     def _read_call(self, record: Record, reading: Reading) -> None:
         tool, arguments = as_text(record.get("name")), as_record(record.get("args"))
-        call = read_call(ACTIONS, tool, arguments, self._directory)
-        reading.remarks.append(call.remark)
+        call = read_call(ACTIONS, tool, arguments, self._directory, self.wants_results)
+        call_id = as_text(record.get("id"))
+        reading.remarks.append(call.remark_for(call_id))
         answers = (as_record(part.get("functionResponse")) for part in blocks(record.get("result")))
         response = as_record(next(answers, {}).get("response"))
         output, display = as_text(response.get("output")), record.get("resultDisplay")
         if response.get("error") or record.get("status") in ("error", "cancelled"):
             reason = as_text(response.get("error")) or as_text(display) or "Not carried out"
-            reading.remarks.append(Remark("failure", reason))
+            reading.remarks.append(Remark("failure", reason, call_id=call_id))
         elif tool == "run_shell_command" and (exit_code := EXIT_CODE.search(output)):
-            reading.remarks.append(Remark("failure", exit_code[0]))
+            reason = with_output(exit_code[0], output if self.wants_results else "")
+            reading.remarks.append(Remark("failure", reason, call_id=call_id))
         else:
             if tool == "ask_user":
-                reading.remarks.append(Remark("decision", as_text(display) or output))
+                answer = as_text(display) or output
+                reading.remarks.append(Remark("decision", answer, call_id=call_id))
+            elif self.wants_results and (response or display):
+                reading.outputs.append(Output(call_id, output or as_text(display)))
             if "\n@@" in (patch := as_text(as_record(display).get("fileDiff"))):
-                call.correct(added_by_patch(patch))
-            call.effects.report(reading, as_text(record.get("id")))
+                call.correct(added_by_patch(patch), partial(without_headers, patch))
+            call.effects.report(reading, call_id)
 
     def _count_tokens(self, message_id: str, tokens: Record) -> None:
         read = as_count(tokens.get("input")) + as_count(tokens.get("tool"))

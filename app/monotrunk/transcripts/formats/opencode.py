@@ -4,13 +4,17 @@ message its start, its parts and its end."""
 import os
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 
 from monotrunk.transcripts.added_lines import added_between, added_by_patch, with_margin
+from monotrunk.transcripts.call_text import with_output
 from monotrunk.transcripts.file_tools import Action, read_call
 from monotrunk.transcripts.lines import Record
+from monotrunk.transcripts.patches import patch_between, without_headers
 from monotrunk.transcripts.reader import (
     Identity,
+    Output,
     Reader,
     Reading,
     Remark,
@@ -122,29 +126,43 @@ class OpenCode(Reader):
     def _read_call(self, part: Record, reading: Reading) -> None:
         reading.kind = "tool_call"
         tool, state = as_text(part.get("tool")), as_record(part.get("state"))
-        call = read_call(ACTIONS, tool, state.get("input"), self._directory)
+        call = read_call(ACTIONS, tool, state.get("input"), self._directory, self.wants_results)
+        call_id = as_text(part.get("callID"))
+        output = as_text(state.get("output"))
+        printed = [Output(call_id, output)] if self.wants_results else []
         if self._own_command and tool == "bash":
-            reading.remarks.append(Remark("command", call.remark.text))
+            reading.remarks.append(Remark("command", call.remark.text, call_id=call_id))
+            reading.outputs += printed
             return
-        reading.remarks.append(call.remark)
+        reading.remarks.append(call.remark_for(call_id))
+        outcome = partial(Remark, call_id=call_id)
         metadata, error = as_record(state.get("metadata")), as_text(state.get("error"))
         if CORRECTION in error:
-            reading.remarks.append(Remark("decision", error.partition(CORRECTION)[2]))
+            if self.wants_results:
+                reading.remarks.append(outcome("failure", "Refused"))
+            reading.remarks.append(outcome("decision", error.partition(CORRECTION)[2]))
         elif state.get("status") != "completed":
-            reading.remarks.append(Remark("failure", error or "Not carried out"))
+            reading.remarks.append(outcome("failure", error or "Not carried out"))
         elif exit_code := as_count(metadata.get("exit")):
-            reading.remarks.append(Remark("failure", f"Exit code: {exit_code}"))
+            reason = with_output(f"Exit code: {exit_code}", output if self.wants_results else "")
+            reading.remarks.append(outcome("failure", reason))
         elif tool == "question":
-            reading.remarks.append(Remark("decision", as_text(state.get("output"))))
+            reading.remarks.append(outcome("decision", output))
         else:
             change = as_record(metadata.get("filediff"))
             if after := as_text(change.get("after")):
-                call.correct(added_between(as_text(change.get("before")), after))
+                before = as_text(change.get("before"))
+                call.correct(
+                    added_between(before, after), partial(patch_between, before, after, whole=True)
+                )
             # Newer versions keep only a patch. Unlike the call, it has every changed line whole.
             elif tool == "edit" and "\n@@" in (patch := as_text(metadata.get("diff"))):
                 written = as_text(as_record(state.get("input")).get("newString"))
-                call.correct(with_margin(added_by_patch(patch), written))
-            call.effects.report(reading, as_text(part.get("callID")))
+                call.correct(
+                    with_margin(added_by_patch(patch), written), partial(without_headers, patch)
+                )
+            reading.outputs += printed
+            call.effects.report(reading, call_id)
 
     def _read_end(self, end: Record, reading: Reading) -> None:
         if error := as_record(end.get("error")):
