@@ -73,6 +73,10 @@ paths:
             application/json:
               schema: {$ref: "../schemas/auth.yaml#/$defs/TokenPage"}
               example: {items: [*token], next_cursor: null}
+          links:
+            revokeToken:
+              operationId: revokeToken
+              parameters: {id: "$response.body#/items/0/id"}
         "400": {$ref: "../server/common.yaml#/components/responses/BadRequest"}
         "401": {$ref: "../server/common.yaml#/components/responses/Unauthorized"}
         "500": {$ref: "../server/common.yaml#/components/responses/InternalError"}

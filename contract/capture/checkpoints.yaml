@@ -72,6 +72,10 @@ paths:
                     metadata: {title: Fix the login timeout}
                     created_at: "2026-01-02T03:04:07Z"
                 next_cursor: null
+          links:
+            getTranscript:
+              operationId: getTranscript
+              parameters: {capture_id: "$request.path.capture_id"}
         "400": {$ref: "common.yaml#/components/responses/CaptureBadRequest"}
         "401": {$ref: "common.yaml#/components/responses/CaptureUnauthorized"}
         "404": {$ref: "common.yaml#/components/responses/CaptureNotFound"}

@@ -181,6 +181,25 @@ paths:
                   - <<: *session
                     metadata: {title: Fix the login timeout}
                 next_cursor: null
+          links:
+            getSession:
+              operationId: getSession
+              parameters: {capture_id: "$response.body#/items/0/capture_id"}
+            listEvents:
+              operationId: listEvents
+              parameters: {capture_id: "$response.body#/items/0/capture_id"}
+            listCheckpoints:
+              operationId: listCheckpoints
+              parameters: {capture_id: "$response.body#/items/0/capture_id"}
+            listFileOps:
+              operationId: listFileOps
+              parameters: {capture_id: "$response.body#/items/0/capture_id"}
+            listSubAgents:
+              operationId: listSubAgents
+              parameters: {capture_id: "$response.body#/items/0/capture_id"}
+            getTranscript:
+              operationId: getTranscript
+              parameters: {capture_id: "$response.body#/items/0/capture_id"}
         "400": {$ref: "common.yaml#/components/responses/CaptureBadRequest"}
         "401": {$ref: "common.yaml#/components/responses/CaptureUnauthorized"}
         "500": {$ref: "common.yaml#/components/responses/CaptureInternalError"}
@@ -239,6 +258,10 @@ paths:
                       <<: *session
                       metadata: {title: Find the timeout, parent: plan-login, relation: sub-agent}
                 next_cursor: null
+          links:
+            getSession:
+              operationId: getSession
+              parameters: {capture_id: "$response.body#/items/0/session/capture_id"}
         "400": {$ref: "common.yaml#/components/responses/CaptureBadRequest"}
         "401": {$ref: "common.yaml#/components/responses/CaptureUnauthorized"}
         "500": {$ref: "common.yaml#/components/responses/CaptureInternalError"}

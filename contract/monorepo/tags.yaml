@@ -123,6 +123,13 @@ paths:
                       message: First release
                       created_at: "2026-03-02T09:30:00.250000+00:00"
                 err_message: ""
+          links:
+            GetFirst:
+              operationId: getTag
+              parameters: {name: "$response.body#/data/items/0/name", query.path: "$request.query.path"}
+            DeleteFirst:
+              operationId: deleteTag
+              parameters: {name: "$response.body#/data/items/0/name", query.path: "$request.query.path"}
         "400": {$ref: "common.yaml#/components/responses/MonorepoBadRequest"}
         "401": {$ref: "common.yaml#/components/responses/MonorepoUnauthorized"}
         "500": {$ref: "common.yaml#/components/responses/MonorepoServerError"}

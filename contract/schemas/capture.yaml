@@ -371,9 +371,11 @@ $defs:
         type: string
         minLength: 1
         maxLength: 1024
-        pattern: *no-nul
+        pattern: '^\s*[^\x00-\x20\x7f-\xa0\\][^\x00-\x1f\x7f-\x9f\\]*\s*$'
+        not: {type: string, pattern: '^\s*([A-Za-z]?:|$|/*\.(/+\.)*/*\s*$)|(^\s*|/)\.\.(/|\s*$)'}
         description: |
-          The repo that `path` is in, if not the session's. The token must cover the two joined.
+          The repo that `path` is in, if not the session's, under the rules of the parameter `repo`.
+          The token must cover the two joined.
       digest:
         type: [string, "null"]
         pattern: "^(sha256:[0-9a-f]{64})?$"

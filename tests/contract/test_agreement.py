@@ -8,6 +8,7 @@ from tests.support.contract import validator_for
 
 FILE = {"is_directory": False, "name": "a", "content": ""}
 SAVE = {"content": "", "commit_message": "Save"}
+FILE_OP = {"source_event_uid": "1:0", "op": "read", "path": "a"}
 PAGE = {"pagination": {"page": 1, "per_page": 1}}
 
 BODIES = [
@@ -22,6 +23,10 @@ BODIES = [
     ("addCheckpoint", {"checkpoint_id": "a"}),
     ("addCheckpoint", {"checkpoint_id": "a", "transcript_digest": " ", "redacted_digest": "\x1c"}),
     ("addCheckpoint", {"checkpoint_id": "a", "redacted_digest": "b", "appends_to": "c"}),
+    *(
+        ("addFileOps", {"batch_id": "a", "ops": [FILE_OP | {"repo": repo}]})
+        for repo in ("a\x9cb", "a\\b", "C:a", "a/../b", "./", " ")
+    ),
 ]
 QUERIES = [
     ("getTree", "path", "\0"),

@@ -2,12 +2,14 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
 import tomllib
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from itertools import takewhile
 from pathlib import Path
 
 import click
@@ -25,10 +27,13 @@ FUZZ_FORMS = {form: (form, None) for form in FORMS} | {
     "confined": ("token", {"git": {"anonymous_access": False}})
 }
 SHORT_RUN_EXAMPLES = 10
+# Otherwise the order within sets, and with it what a seed draws, differs from run to run.
+SAME_ORDER = {"PYTHONHASHSEED": "0"}
 # The contract says that this one is always refused in that form.
 NEVER_SUCCEEDS = {"open": {"removeImportRepo"}}
-# These differ from the form `token` only in who may call what.
-VARIANTS_OF_TOKEN = ("open", "private")
+# A part of schemathesis's report that says what is wrong, up to the heading of the next.
+FINDINGS = re.compile(r"^=+ (?:ERRORS|FAILURES) =+\n(.*?)(?=^=+ \S.* =+$|\Z)", re.M | re.S)
+FINDING_WIDTH = 2000
 
 
 def answers(server):
@@ -44,13 +49,23 @@ def answers(server):
     )
 
 
-def same_as_in_token(form):
-    """The operations that this form neither declares nor answers differently."""
-    if form not in VARIANTS_OF_TOKEN:
-        return set()
-    in_token = list(operations(document_of("token")))
-    same = {each[2]["operationId"] for each in operations(document_of(form)) if each in in_token}
-    return same - NEVER_SUCCEEDS.get(form, set())
+def operation_ids(document):
+    return {each["operationId"] for *_, each in operations(document)}
+
+
+def covered_before(form):
+    """The operations whose coverage phase belongs to an earlier form, whether or not that runs."""
+    covered = set()
+    for earlier in takewhile(form.__ne__, FUZZ_FORMS):
+        mounted = operation_ids(document_of(FUZZ_FORMS[earlier][0]))
+        covered |= mounted - NEVER_SUCCEEDS.get(earlier, set())
+    return covered - NEVER_SUCCEEDS.get(form, set())
+
+
+def findings_in(report):
+    """What failed and how to repeat it, or the end of a report that has no such part."""
+    lines = "".join(FINDINGS.findall(report)).splitlines() or report.splitlines()[-30:]
+    return [line[:FINDING_WIDTH] for line in lines if line.strip()]
 
 
 def keep_unicode_tables(directory):
@@ -63,9 +78,10 @@ def keep_unicode_tables(directory):
 
 
 def fuzz(lab, form, options, covered_elsewhere):
-    """Whether the form passed, the full report, and one line that sums it up."""
+    """The full report, the number of requests, and what is wrong."""
     deployment, changes = FUZZ_FORMS[form]
     with lab.server(changes, form=deployment) as server:
+        mounted = operation_ids(server.document)
         tokens = issue_tokens(server, is_confined=form == "confined")
         settings, real_ids = populate(server, tokens)
         settings |= tomllib.loads((ROOT / "schemathesis.toml").read_text())
@@ -73,7 +89,7 @@ def fuzz(lab, form, options, covered_elsewhere):
         # This phase walks the bounds of each schema, so it sends the same in every form.
         settings["operations"] += [
             {"include-operation-id": name, "phases": {"coverage": {"enabled": False}}}
-            for name in sorted(covered_elsewhere)
+            for name in sorted(covered_elsewhere & mounted)
         ]
         # In a directory of its own, so that nothing that schemathesis remembers affects a run.
         (server.directory / "schemathesis.toml").write_text(tomli_w.dumps(settings))
@@ -82,7 +98,7 @@ def fuzz(lab, form, options, covered_elsewhere):
         command = [sys.executable, "-m", "schemathesis.cli", "run"]
         finished = subprocess.run(
             [*command, f"{server.url}/api/openapi.json", *options],
-            env=server.environment | tokens | {"REAL_IDS": json.dumps(real_ids)},
+            env=server.environment | SAME_ORDER | tokens | {"REAL_IDS": json.dumps(real_ids)},
             cwd=server.directory,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -90,10 +106,10 @@ def fuzz(lab, form, options, covered_elsewhere):
         )
         seen = answers(server) - before
 
-    mounted = {each["operationId"] for *_, each in operations(server.document)}
     succeeded = {name for name, status in seen if status.startswith("2")}
     unproven = mounted - succeeded - NEVER_SUCCEEDS.get(form, set())
-    faults = [f"{name} never answered 2xx" for name in sorted(unproven)]
+    faults = findings_in(finished.stdout) or ["no report"] if finished.returncode else []
+    faults += [f"{name} never answered 2xx" for name in sorted(unproven)]
     errors = [each for each in server.log_records if each["level"] == "error"]
     faults += [f"the server logged an error: {each}" for each in errors[:5]]
 
@@ -101,16 +117,14 @@ def fuzz(lab, form, options, covered_elsewhere):
     for name in sorted(mounted):
         counts = (f"{status} x{n}" for (each, status), n in sorted(seen.items()) if each == name)
         lines.append(f"  {name:24}{', '.join(counts)}")
-    passed = not (finished.returncode or faults)
-    verdict = f"{form}: {'passed' if passed else 'FAILED'} after {seen.total()} requests"
-    return passed, "\n".join([*lines, "", *faults]), verdict
+    return "\n".join(lines), seen.total(), faults
 
 
 @click.command()
 @click.argument("forms", nargs=-1, type=click.Choice(list(FUZZ_FORMS)))
 @click.option("--minutes", type=click.IntRange(min=1), help="A long run, with a random seed.")
 @click.option("--seed", type=int, help="Repeat an earlier run.  [default: 1 in a short run]")
-@click.option("--verbose", is_flag=True, help="Print the report of a form that passes too.")
+@click.option("--verbose", is_flag=True, help="Print each form's whole report.")
 def main(forms, minutes, seed, verbose):
     """Fuzz a real server against its own contract, in the given forms or in all of them."""
     forms = forms or tuple(FUZZ_FORMS)
@@ -120,20 +134,22 @@ def main(forms, minutes, seed, verbose):
         options, seed = [f"--max-examples={SHORT_RUN_EXAMPLES}"], 1 if seed is None else seed
     options += [] if seed is None else [f"--seed={seed}"]
     click.echo(f"Fuzzing {', '.join(forms)}", err=True)
-    all_passed = True
+    failures = []
 
     def fuzz_form(form):
-        may_skip = "token" in forms and not minutes
-        return fuzz(lab, form, options, same_as_in_token(form) if may_skip else set())
+        return fuzz(lab, form, options, set() if minutes else covered_before(form))
 
     at_once = len(forms) if minutes else os.cpu_count()
     with open_lab(shortcuts=not minutes) as lab, ThreadPoolExecutor(at_once) as pool:
-        for passed, report, verdict in pool.map(fuzz_form, forms):
-            if verbose or not passed:
+        for form, (report, requests, faults) in zip(forms, pool.map(fuzz_form, forms), strict=True):
+            if verbose or (faults and minutes):  # A long run's report has its seed.
                 click.echo(report)
-            click.echo(verdict)
-            all_passed &= passed
-    sys.exit(not all_passed)
+            click.echo(f"{form}: {'FAILED' if faults else 'passed'} after {requests} requests")
+            failures += [f"\nFindings in {form}:", *faults] if faults else []
+    # Last, so that they survive in a log that keeps only its end.
+    for line in failures:
+        click.echo(line)
+    sys.exit(bool(failures))
 
 
 if __name__ == "__main__":
