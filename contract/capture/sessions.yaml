@@ -194,9 +194,6 @@ paths:
             listFileOps:
               operationId: listFileOps
               parameters: {capture_id: "$response.body#/items/0/capture_id"}
-            listSubAgents:
-              operationId: listSubAgents
-              parameters: {capture_id: "$response.body#/items/0/capture_id"}
             getTranscript:
               operationId: getTranscript
               parameters: {capture_id: "$response.body#/items/0/capture_id"}
