@@ -276,10 +276,34 @@ $defs:
         maxItems: 100
         items: {$ref: "#/$defs/RedactPatternConfig"}
         default: []
+      prices:
+        type: array
+        items: {$ref: "#/$defs/ModelPriceConfig"}
+        default: []
       ingest_tokens:
         type: array
         items: {$ref: "#/$defs/IngestTokenConfig"}
         default: []
+
+  ModelPriceConfig:
+    type: object
+    additionalProperties: false
+    required: [model, input, output]
+    properties:
+      model:
+        $ref: "#/$defs/ConfigText"
+        description: Exactly as `capture usage --by model` names it.
+      input: &price
+        type: number
+        minimum: 0
+        maximum: 1000000000
+        description: For a million input tokens that no cache served.
+      cached_input:
+        <<: *price
+        description: For a million that a cache served. Without it, they cost the same.
+      output:
+        <<: *price
+        description: For a million output tokens.
 
   RedactPatternConfig:
     type: object

@@ -8,7 +8,7 @@ BEGIN
         FROM pg_tables
         WHERE
             schemaname = current_schema() AND tablename != 'storage_migration'
-            AND tablename ~ '^(storage|git|auth|monorepo|agent_capture)_'
+            AND tablename ~ '^(storage|git|auth|monorepo|agent_capture|provenance)_'
     );
 END
 $$;

@@ -19,5 +19,5 @@ FROM pg_class AS c
 INNER JOIN pg_namespace AS n ON c.relnamespace = n.oid
 WHERE
     n.nspname = current_schema() AND c.relkind = 'r'
-    AND c.relname ~ '^(storage|git|auth|monorepo|agent_capture)_'
+    AND c.relname ~ '^(storage|git|auth|monorepo|agent_capture|provenance)_'
 ORDER BY c.relname;

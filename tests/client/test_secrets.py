@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from monotrunk.client import reader_state
 from monotrunk.client.transcript_files import NotATranscript, identify
+from monotrunk.transcripts import reader_state
 from monotrunk.transcripts.lines import records
 from monotrunk.transcripts.redaction.redactor import Redactor
 from tests.capture.stores import LocalObjects

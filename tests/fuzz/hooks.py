@@ -55,6 +55,10 @@ REFUSALS = {
     # Only Git can tell a regular expression from other text.
     "searchCode": [EXTENT, "not a usable regular expression", "must not contain a '..' segment"],
     **dict.fromkeys(["getLog", "getCommit", "compareRevisions", "getBlame"], (EXTENT,)),
+    **dict.fromkeys(["getBlameWithSources", "getCommitProvenance", "getAgentTrace"], (EXTENT,)),
+    "getUsage": [CALENDAR],
+    # A schema's pattern cannot name the letters of every script.
+    "searchTurns": [CALENDAR, "must hold a letter or a digit"],
     "getTag": [EXTENT],
     "deleteTag": [EXTENT],
     "listTags": [EXTENT],

@@ -70,6 +70,7 @@ def populate(server, tokens):
         "getArchive": {"query.rev": "revisions"},
         "searchCode": {"query.q": "phrases", "query.glob": "globs", "query.rev": "revisions"},
         "getBlame": {"query.path": "files"},
+        "getBlameWithSources": {"query.path": "files"},
         "saveFile": {"body.path": "files"},
         "createCommit": {
             **dict.fromkeys(["body.changes[*].path", "body.changes[*].to"], "changed"),

@@ -44,7 +44,7 @@ BEGIN
             CASE
                 WHEN column_name IN ('deployment_id', 'tenant_id') THEN '''default'''
                 WHEN column_name IN ('cleanup_intent', 'upload_intent') THEN 'NULL'
-                WHEN udt_name IN ('text', 'uuid', 'bytea') THEN 'md5(n::text)::' || udt_name
+                WHEN udt_name IN ('text', 'uuid', 'bytea', 'tsvector') THEN 'md5(n::text)::' || udt_name
                 WHEN udt_name IN ('json', 'jsonb') THEN 'to_json(n)::' || udt_name
                 WHEN udt_name = 'timestamptz' THEN 'now() + make_interval(secs => n)'
                 WHEN udt_name = 'bool' THEN 'n % 2 = 0'

@@ -18,6 +18,7 @@ EXCEPTIONS = {
     "admin/blob_list": "a check or a backup is of the whole installation",
     "capture/blob_release_unreferenced": "takes the blob ids that blob_lock_referenced returned",
     "capture/session_search_by_file": "file operations only filter the tenant's own sessions",
+    "search/passage_list_recent": "the newest passages are then held to the tenant's sessions",
 }
 
 

@@ -6,8 +6,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
-
 from monotrunk.client.reader_state import restored, saved
+
 from monotrunk.client.transcript_files import transcripts_in
 from monotrunk.transcripts.formats import readers
 from monotrunk.transcripts.lines import records

@@ -17,11 +17,11 @@ from typing import Any
 import orjson
 from platformdirs import user_cache_path
 
-from monotrunk.client import reader_state
 from monotrunk.client.scanning import Scanner
 from monotrunk.client.stored import Stored
 from monotrunk.client.transcript_files import Transcript
 from monotrunk.transcripts import reader as reader_module
+from monotrunk.transcripts import reader_state
 from monotrunk.transcripts.reader import Reader
 
 # A shorter transcript is reread, and so fully compared, in a fraction of a second.

@@ -92,6 +92,14 @@ class RedactPatternSetting:
 
 
 @dataclass(frozen=True)
+class ModelPrice:
+    model: str
+    input: float
+    cached_input: float | None
+    output: float
+
+
+@dataclass(frozen=True)
 class AgentCaptureConfig:
     enabled: bool
     tenant_id: str
@@ -106,6 +114,7 @@ class AgentCaptureConfig:
     retention_days: int | None = None
     redact: bool = False
     redact_patterns: tuple[RedactPatternSetting, ...] = ()
+    prices: tuple[ModelPrice, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -85,6 +85,7 @@ def _capture(config: Config) -> Iterator[str]:
     if capture.enabled and config.git.push_auth is None:
         yield "agent_capture.enabled needs git.push_auth: the Review form has no capture API"
     yield from _tokens("agent_capture.ingest_tokens", capture.ingest_tokens)
+    yield from _repeats("agent_capture.prices", "model", capture.prices)
     push_secrets = {token.token for token in config.git.push_tokens}
     for index, token in enumerate(capture.ingest_tokens):
         entry = f"agent_capture.ingest_tokens[{index}]"

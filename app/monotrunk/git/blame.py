@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from monotrunk.git.deadlines import until_deadline
@@ -32,9 +33,11 @@ async def blame(
     *,
     as_root: str | None = None,
     follows_renames: bool = True,
+    only: Sequence[tuple[int, int]] = (),
 ) -> Hunks:
-    """`as_root` is a commit whose parents are not looked at."""
+    """`as_root` is a commit whose parents are not looked at. `only` has first and last lines."""
     options = ["--incremental", *([] if follows_renames else ["--no-follow"])]
+    options += (f"-L{first},{last}" for first, last in only)
     if as_root:
         (workspace.path / "roots").write_text(f"{as_root}\n")
         options.append("-Sroots")

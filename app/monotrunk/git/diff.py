@@ -45,6 +45,12 @@ async def changed_files(
     return changes
 
 
+async def changed_by_merge(workspace: Workspace, commit: str) -> list[bytes]:
+    """The files that differ from every parent's."""
+    options = ("-r", "-z", "-c", "--name-only", "--no-commit-id")
+    return (await workspace.run(git("diff-tree", *options, operands=[commit]))).split(b"\0")[:-1]
+
+
 async def added_directories(
     workspace: Workspace, trees: Iterable[tuple[str, str]]
 ) -> dict[tuple[str, str], list[str]]:

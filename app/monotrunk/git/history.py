@@ -44,6 +44,13 @@ async def commits_since(workspace: Workspace, old: str | None, heads: Iterable[s
     return (await workspace.run(git("rev-list", "--stdin"), revisions.encode())).decode().split()
 
 
+async def oldest_first(workspace: Workspace, old: str | None, new: str) -> list[str]:
+    """The commits that `new` adds to `old`, each after its parents."""
+    revisions = [new, f"^{old}"] if old else [new]
+    walk = git("rev-list", "--date-order", "--reverse", operands=revisions)
+    return (await workspace.run(walk)).decode().split()
+
+
 async def unreached(workspace: Workspace, heads: Iterable[str], commits: Set[str]) -> set[str]:
     """Those of the commits that are in no head's history."""
     revisions = "".join(f"{each}\n" for each in [*commits, *(f"^{head}" for head in heads)])

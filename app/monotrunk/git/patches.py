@@ -25,6 +25,7 @@ class FilePatch:
     path: bytes
     old_path: bytes  # The same, unless the file was renamed.
     status: str  # Git's letter.
+    blob: str  # The new one.
     sections: int  # Git shows a change of type as a deletion and an addition.
     additions: int = 0
     deletions: int = 0
@@ -64,12 +65,12 @@ async def _listed(reading: TimedOutput) -> tuple[list[FilePatch], bool]:
     """The first files, and whether there are more."""
     files, count = [], 0
     while summary := await reading.field():
-        old_mode, new_mode, _, _, status = summary[1:].decode().split()
+        old_mode, new_mode, _, blob, status = summary[1:].decode().split()
         old_path = await reading.field()
         path = await reading.field() if status.startswith("R") else old_path
         if (count := count + 1) <= MAX_FILES:
             kinds = {stat.S_IFMT(int(mode, 8)) for mode in (old_mode, new_mode)} - {0}
-            files.append(FilePatch(path, old_path, status[0], len(kinds)))
+            files.append(FilePatch(path, old_path, status[0], blob, len(kinds)))
     return files, count > MAX_FILES
 
 

@@ -26,6 +26,17 @@ def spelled_path(path: bytes) -> str:
     return "/".join(map(spelled_name, path.split(b"/")))
 
 
+def stored_path(text: str) -> bytes:
+    """Undoes `spelled_path`."""
+    return b"/".join(map(name_spelled_as, text.split("/")))
+
+
+def name_spelled_as(text: str) -> bytes:
+    """Only a spelling that a listing would give is undone. Another could hide `..`, `/` or NUL."""
+    name = unescaped(text)
+    return name if spelled_name(name) == text else text.encode()
+
+
 def stored_name(text: str, directory: Tree) -> bytes:
     """The name of the entry that is listed as `text`, or else of a new one."""
     if _MARK in text and directory.get(name := unescaped(text)):

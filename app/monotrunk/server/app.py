@@ -14,6 +14,10 @@ from monotrunk.config import Config
 from monotrunk.monorepo.handlers import api as monorepo_api
 from monotrunk.monorepo.service import open_monorepo
 from monotrunk.monorepo.startup import prepare
+from monotrunk.provenance.handlers import api as provenance_api
+from monotrunk.provenance.index.background import keep_up, queue_what_is_stored
+from monotrunk.provenance.service import Provenance
+from monotrunk.search.handlers import api as search_api
 from monotrunk.server import health, swagger_ui
 from monotrunk.storage.chores import in_background
 from monotrunk.storage.migrations import migrate
@@ -58,7 +62,11 @@ async def open_app(config: Config) -> AsyncIterator[Router]:
                 open_capture(config, resources.database, resources.objects)
             )
             await stack.enter_async_context(in_background("capture", capture.run_background))
+            provenance = Provenance(monorepo, capture.tenant)
+            await queue_what_is_stored(provenance)
+            await stack.enter_async_context(in_background("index", partial(keep_up, provenance)))
             apis.append(capture_api.build_api(capture))
+            apis += [provenance_api.build_api(provenance), search_api.build_api(capture.tenant)]
 
         contract = load_contract(deployment_traits(config))
         budget = BodyBudget(config.base_dir, config.agent_capture.max_batch_bytes)

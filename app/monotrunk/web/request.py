@@ -69,6 +69,11 @@ class ApiRequest(Request):
         prefix = self.headers.get("x-forwarded-prefix", "").removesuffix("/")
         return prefix if _PREFIX.fullmatch(prefix) else ""
 
+    @property
+    def server_url(self) -> str:
+        """As the client addressed this server, without a final slash."""
+        return str(self.base_url).removesuffix("/") + self.proxy_prefix
+
     async def chunks(self, limit: int) -> AsyncIterator[bytes]:
         """The body, piece by piece. A body of exactly `limit` bytes passes."""
         # The parser has seen to it that the number fits 64 bits, but not to its leading zeros.

@@ -6,6 +6,7 @@ import secrets
 import time
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import orjson
 from prometheus_client import Counter, Histogram
@@ -20,7 +21,9 @@ from monotrunk.web.bundle import ContractError
 from monotrunk.web.contract import Contract, Operation
 from monotrunk.web.errors import ApiError
 from monotrunk.web.request import ApiRequest, Principal
-from monotrunk.web.responses import within_budget
+from monotrunk.web.responses import json_response, within_budget
+
+T = TypeVar("T")
 
 Handler = Callable[[ApiRequest], Awaitable[Response]]
 Identifier = Callable[[ApiRequest], Awaitable[Principal]]
@@ -32,6 +35,15 @@ _REQUESTS = Counter("monotrunk_requests", "Requests answered", ["operation", "st
 _LATENCY = Histogram("monotrunk_request_seconds", "Time to the end of the answer", ["operation"])
 _REQUEST_ID = re.compile(r"[ -~]{1,128}")
 _CLIENT_LEFT = 499
+
+
+def as_json(handler: Callable[[T, ApiRequest], Awaitable[object]], feature: T) -> Handler:
+    """For a handler that takes its feature first, and returns what is answered with 200."""
+
+    async def answer(request: ApiRequest) -> Response:
+        return json_response(await handler(feature, request))
+
+    return answer
 
 
 def plain_error(error: ApiError) -> Response:

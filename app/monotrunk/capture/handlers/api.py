@@ -1,9 +1,6 @@
 """The capture API's handlers, by operationId."""
 
-from collections.abc import Awaitable, Callable
 from functools import partial
-
-from starlette.responses import Response
 
 from monotrunk.capture.handlers import blobs, events, sessions
 from monotrunk.capture.handlers.admission import admit
@@ -11,38 +8,32 @@ from monotrunk.capture.service import CaptureService
 from monotrunk.capture.tenant import Tenant
 from monotrunk.web.json_errors import json_error
 from monotrunk.web.request import ApiRequest
-from monotrunk.web.responses import json_response
-from monotrunk.web.router import Api, Handler
+from monotrunk.web.router import Api, Handler, as_json
 from monotrunk_models.capture import CaptureDiscovery, CaptureLimits
 
 
 def build_api(service: CaptureService) -> Api:
     tenant = service.tenant
 
-    def as_json(handler: Callable[[Tenant, ApiRequest], Awaitable[object]]) -> Handler:
-        async def answer(request: ApiRequest) -> Response:
-            return json_response(await handler(tenant, request))
-
-        return answer
-
     handlers: dict[str, Handler] = {
-        "getCaptureDiscovery": as_json(_get_discovery),
-        "getCaptureLimits": as_json(_get_limits),
-        "putSession": as_json(sessions.put_session),
-        "getSession": as_json(sessions.get_session),
-        "listSessions": as_json(sessions.list_sessions),
-        "searchSessions": as_json(sessions.search_sessions),
-        "listSubAgents": as_json(sessions.list_sub_agents),
-        "eraseSession": as_json(sessions.erase_session),
-        "stageBlob": as_json(blobs.stage_blob),
-        "finalizeBlob": as_json(blobs.finalize_blob),
+        "getCaptureDiscovery": as_json(_get_discovery, tenant),
+        "getCaptureLimits": as_json(_get_limits, tenant),
+        "putSession": as_json(sessions.put_session, tenant),
+        "getSession": as_json(sessions.get_session, tenant),
+        "listSessions": as_json(sessions.list_sessions, tenant),
+        "searchSessions": as_json(sessions.search_sessions, tenant),
+        "listSubAgents": as_json(sessions.list_sub_agents, tenant),
+        "eraseSession": as_json(sessions.erase_session, tenant),
+        "stageBlob": as_json(blobs.stage_blob, tenant),
+        "finalizeBlob": as_json(blobs.finalize_blob, tenant),
         "getSessionBlob": partial(blobs.get_blob, tenant),
-        "addEvents": as_json(events.add_events),
-        "listEvents": as_json(events.list_events),
-        "addFileOps": as_json(events.add_file_ops),
-        "listFileOps": as_json(events.list_file_ops),
-        "addCheckpoint": as_json(sessions.add_checkpoint),
-        "listCheckpoints": as_json(sessions.list_checkpoints),
+        "addEvents": as_json(events.add_events, tenant),
+        "listEvents": as_json(events.list_events, tenant),
+        "listTurns": as_json(events.list_turns, tenant),
+        "addFileOps": as_json(events.add_file_ops, tenant),
+        "listFileOps": as_json(events.list_file_ops, tenant),
+        "addCheckpoint": as_json(sessions.add_checkpoint, tenant),
+        "listCheckpoints": as_json(sessions.list_checkpoints, tenant),
         "getTranscript": partial(blobs.get_transcript, tenant),
     }
     return Api(handlers, json_error)

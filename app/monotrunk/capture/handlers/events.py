@@ -8,6 +8,7 @@ from monotrunk.capture.events import file_ops, ingest, reading
 from monotrunk.capture.events.batch import PreparedBatch, prepare_batch
 from monotrunk.capture.fields import idempotency_key
 from monotrunk.capture.handlers.admission import admit_reader, admit_writer
+from monotrunk.capture.index import turns
 from monotrunk.capture.sessions.writes import ReceiptKey, replay_or_refuse
 from monotrunk.capture.tenant import Tenant
 from monotrunk.config import AgentCaptureConfig
@@ -17,6 +18,7 @@ from monotrunk.web.json_bodies import checked, parse_document, read_body
 from monotrunk.web.paging import PageRequest
 from monotrunk.web.request import ApiRequest
 from monotrunk_models.capture import BatchAccepted, EventBatch, EventPage, FileOpBatch, FileOpPage
+from monotrunk_models.turns import TurnPage
 
 # Up to here, preparing a batch takes less time than a thread would hold the interpreter anyway.
 _LARGE_BATCH_BYTES = 1024 * 1024
@@ -49,6 +51,13 @@ async def list_events(tenant: Tenant, request: ApiRequest) -> EventPage:
         page = PageRequest.parse(request.query)
         kind = request.operation.parse_query(request.query).get("kind")
     return await reading.list_events(tenant, caller, capture_id, page, kind)
+
+
+async def list_turns(tenant: Tenant, request: ApiRequest) -> TurnPage:
+    async with admit_reader(tenant, request) as (caller, capture_id):
+        query = request.operation.parse_query(request.query)
+    start = int(query["cursor"]) if "cursor" in query else query.get("start")
+    return await turns.list_turns(tenant, caller, capture_id, start, query["limit"])
 
 
 async def add_file_ops(tenant: Tenant, request: ApiRequest) -> BatchAccepted:

@@ -2,6 +2,7 @@
 
 from monotrunk.auth.caller import Caller
 from monotrunk.capture.blobs.cleanup import sweep
+from monotrunk.capture.index.indexer import erase_index
 from monotrunk.capture.sessions.families import descendants
 from monotrunk.capture.sessions.permissions import readable_session
 from monotrunk.capture.tenant import Tenant
@@ -67,6 +68,7 @@ async def empty(tenant: Tenant, transaction: Connection, capture_id: int, actor:
     await transaction.execute("capture/lease_abort_open", capture_id, tenant.raw_prefix)
     blobs = await transaction.fetch("capture/blob_lock_referenced", capture_id)
     await transaction.execute("capture/session_erase_records", capture_id)
+    await erase_index(tenant, transaction, capture_id)
     while await transaction.fetch_value("capture/event_erase_some", capture_id):
         pass
     await transaction.execute(

@@ -4,7 +4,7 @@ from monotrunk.auth.caller import Caller
 from monotrunk.errors import Unavailable
 from monotrunk.git import history, walks
 from monotrunk.git.objects import EMPTY_TREE_ID
-from monotrunk.git.patches import FilePatch, patches
+from monotrunk.git.patches import FilePatch, Patches, patches
 from monotrunk.git.workspace import Workspace
 from monotrunk.monorepo.errors import not_found
 from monotrunk.monorepo.history import commits, revisions
@@ -24,7 +24,9 @@ _STATUSES: dict[str, FileChangeStatus] = {
 }
 
 
-async def read_commit(monorepo: Monorepo, caller: Caller, path: str, rev: str = "") -> CommitDetail:
+async def changes_of(
+    monorepo: Monorepo, caller: Caller, path: str, rev: str
+) -> tuple[Located, str, Patches]:
     """A merge is compared with its first parent."""
     located = await revisions.locate(monorepo, caller, path, rev)
     oid, pathspecs = located.commit, await located.pathspecs()
@@ -35,6 +37,11 @@ async def read_commit(monorepo: Monorepo, caller: Caller, path: str, rev: str = 
         changed = await patches(workspace, parents[0] if parents else EMPTY_TREE_ID, oid, pathspecs)
     if not (changed.files or changed.is_cut):
         await located.entry()
+    return located, oid, changed
+
+
+async def read_commit(monorepo: Monorepo, caller: Caller, path: str, rev: str = "") -> CommitDetail:
+    located, oid, changed = await changes_of(monorepo, caller, path, rev)
     (commit,), is_cut = await commits.show(located, [oid])
     files = [_file(located, each) for each in changed.files]
     return {"commit": commit, "files": files, "truncated": is_cut or changed.is_cut}

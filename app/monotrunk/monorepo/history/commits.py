@@ -1,14 +1,16 @@
 """Commits as the API shows them."""
 
-import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import NamedTuple
 
+from monotrunk.auth.caller import Caller
 from monotrunk.git.objects import Signature
 from monotrunk.git.pack_log import MONOREPO_ID
+from monotrunk.git.repository import Repository
 from monotrunk.monorepo.history.revisions import Located
 from monotrunk.monorepo.trunk.journal import ScopedCommit, originals_of
+from monotrunk.monorepo.trunk.tips import source_named_in
 from monotrunk.web.scalars import format_time
 from monotrunk_models.history import CommitOrigin, CommitSignature, HistoryCommit
 
@@ -18,7 +20,12 @@ MAX_TOTAL_BYTES = 16 * 1024 * 1024
 _MAX_NAME_BYTES = 1024
 _OTHER_FIELDS_BYTES = 400
 _LAST_SECOND = int(datetime(9999, 12, 31, tzinfo=UTC).timestamp())
-_COPY_TRAILER = re.compile(rb"^Mono-Source: /.*@[0-9a-f]{40}\n*\Z", re.MULTILINE)
+
+
+class CommitHistory(NamedTuple):
+    caller: Caller
+    repository: Repository
+    scope: str
 
 
 class Shown(NamedTuple):
@@ -26,7 +33,7 @@ class Shown(NamedTuple):
     is_cut: bool  # Whether commits are missing, or the end of a message or name.
 
 
-async def show(located: Located, oids: Iterable[str]) -> Shown:
+async def show(located: Located | CommitHistory, oids: Iterable[str]) -> Shown:
     """Of commits in the located history. One may be asked for many times."""
     oids = list(oids)
     repository = located.repository
@@ -42,7 +49,7 @@ async def show(located: Located, oids: Iterable[str]) -> Shown:
             said = commit.description.in_utf8()
             original = originals.get(oid)
             # The first release linked no copy to its original, but marked those that a write made.
-            if not (original or (has_copies and _COPY_TRAILER.search(said.message[-4096:]))):
+            if not (original or (has_copies and source_named_in(commit))):
                 original = ScopedCommit(oid, located.scope)
             message = said.message[:MAX_MESSAGE_BYTES]
             names = [*said.author[:2], *said.committer[:2]]
@@ -54,7 +61,7 @@ async def show(located: Located, oids: Iterable[str]) -> Shown:
                 "author": _signature(said.author),
                 "committer": _signature(said.committer),
                 "message": message.decode(errors="replace"),
-                "original": _origin(located, original),
+                "original": _origin(located.caller, original),
             }
             size = len(commit.data) - len(said.message) + len(message) + _OTHER_FIELDS_BYTES
             made[oid] = shown, size
@@ -65,9 +72,8 @@ async def show(located: Located, oids: Iterable[str]) -> Shown:
     return Shown(commits, is_cut)
 
 
-def _origin(located: Located, original: ScopedCommit | None) -> CommitOrigin | None:
+def _origin(caller: Caller, original: ScopedCommit | None) -> CommitOrigin | None:
     """Not for a directory that the caller cannot know of, as after a move out of one."""
-    caller = located.caller
     if original and (caller.may_read(original.scope) or caller.leads_to_a_scope(original.scope)):
         return {"path": original.scope, "id": original.oid}
     return None

@@ -16,7 +16,7 @@ from monotrunk.monorepo import paths, scopes
 from monotrunk.monorepo.errors import not_found, quoted
 from monotrunk.monorepo.inputs import without_nul
 from monotrunk.monorepo.service import ImportRepo, Monorepo
-from monotrunk.monorepo.spelling import spelled_name, spelled_path, stored_name, unescaped
+from monotrunk.monorepo.spelling import name_spelled_as, spelled_path, stored_name
 from monotrunk.monorepo.trunk import tips, trees
 from monotrunk.monorepo.trunk.journal import ScopedCommit
 from monotrunk.web.errors import ApiError
@@ -60,7 +60,7 @@ class Located:
         return b"/".join(
             stored_name(name, above[depth])
             if depth < len(above) and above[depth].get(stored_name(name, above[depth]))
-            else _absent_name(name)
+            else name_spelled_as(name)
             for depth, name in enumerate(paths.names_of(inside))
         )
 
@@ -184,12 +184,6 @@ async def _in_import(reader: Caller, imported: ImportRepo, rev: str) -> ScopedCo
         if await repository.has_commit(oid):
             return ScopedCommit(oid, imported.path)
     return None
-
-
-def _absent_name(text: str) -> bytes:
-    """Only a spelling that a listing would give is undone. Another could hide `..`, `/` or NUL."""
-    name = unescaped(text)
-    return name if spelled_name(name) == text else text.encode()
 
 
 def _ref_names(rev: str) -> list[str]:

@@ -22,7 +22,7 @@ from monotrunk.storage import collector
 from monotrunk.web.errors import ApiError
 from monotrunk_models.monorepo import RemoveImportRepoResult
 
-_AUDIT_KIND = "import_repo.remove"
+REMOVAL_KIND = "import_repo.remove"
 _ENTRIES_PER_STEP = 100
 _CLEANUPS_PER_REQUEST = 16
 
@@ -101,7 +101,7 @@ async def _detach(layout: Layout, path: str, requester: str, batch: WriteBatch) 
     await registry.mark_removed(transaction, repo_id)
     await transaction.execute("monorepo/tag_delete_all", repo_id)
     cleanup_id = await transaction.fetch_value("monorepo/import_detach", repo_id, requester)
-    batch.journal.audit.append(AuditRow(_AUDIT_KIND, requester, path, commit, "detached"))
+    batch.journal.audit.append(AuditRow(REMOVAL_KIND, requester, path, commit, "detached"))
     return _Cleanup(cleanup_id, repo_id)
 
 
@@ -115,7 +115,7 @@ async def _unmount(batch: WriteBatch, layout: Layout, path: str, requester: str)
         doomed = directory  # It was made only to hold the mount point.
     root = trees.remove(batch, parent, name)
     description = Description.now(f"Remove ImportRepo {path}")
-    cause = Cause(_AUDIT_KIND, requester, is_audited=False)  # Each phase has a row of its own.
+    cause = Cause(REMOVAL_KIND, requester, is_audited=False)  # Each phase has a row of its own.
     return await landing.land_root(batch, cause, paths.ROOT, root, description)
 
 
@@ -164,5 +164,5 @@ class _Sweeper:
         async with self._database.transaction() as transaction:
             if await transaction.fetch_value("monorepo/cleanup_mark_swept", cleanup.id):
                 await registry.delete(transaction, cleanup.repo_id)
-                row = AuditRow(_AUDIT_KIND, self._requester, self._path, None, "swept")
+                row = AuditRow(REMOVAL_KIND, self._requester, self._path, None, "swept")
                 await Journal([row]).store(transaction)

@@ -4,13 +4,14 @@ Two things hold after every write: each tip's tree is its directory in the root 
 tip descends from what it was before. A tip whose directory has gone is kept as a tombstone.
 """
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from monotrunk.git import refs
 from monotrunk.git.batch import Batch
-from monotrunk.git.objects import EMPTY_TREE_ID, Description
+from monotrunk.git.objects import EMPTY_TREE_ID, Commit, Description
 from monotrunk.git.pack_log import MONOREPO_ID
 from monotrunk.git.tree import Tree
 from monotrunk.monorepo import paths
@@ -25,6 +26,7 @@ MAIN = "refs/heads/main"
 TOMBSTONE = "tombstone"
 
 _MAX_COPIED_MESSAGE_BYTES = 4 * 1024 * 1024
+_SOURCE_TRAILER = re.compile(rb"^Mono-Source: (/.*)@([0-9a-f]{40})\n*\Z", re.MULTILINE)
 
 
 class Brought(NamedTuple):
@@ -38,6 +40,12 @@ def marked(description: Description, source: ScopedCommit) -> Description:
     trailer = f"Mono-Source: {source.scope}@{source.oid}"
     is_marked = description.message.endswith(f"{trailer}\n".encode())
     return description if is_marked else description.with_trailer(trailer)
+
+
+def source_named_in(commit: Commit) -> ScopedCommit | None:
+    """What `marked` wrote. Anyone may push a message that ends so."""
+    found = _SOURCE_TRAILER.search(commit.data[-4096:])
+    return ScopedCommit(found[2].decode(), found[1].decode(errors="replace")) if found else None
 
 
 async def committed(database: Database, path: str) -> str | None:

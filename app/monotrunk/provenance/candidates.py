@@ -1,0 +1,62 @@
+"""Finds the edits that may explain a commit, and has them matched."""
+
+import asyncio
+from collections.abc import Sequence
+
+from monotrunk.capture.paths import as_prefix
+from monotrunk.capture.tenant import Tenant
+from monotrunk.provenance.commit_times import EditWindow
+from monotrunk.provenance.matching.diffs import FileDiff
+from monotrunk.provenance.matching.rules import CandidateEdit, Matched, match
+from monotrunk.storage.database import Connection, Database, Row
+from monotrunk.transcripts.line_keys import triples
+from monotrunk.web.scalars import MAX_INT
+
+_MAX_EDITS_OF_A_PATH = 2000
+_MAX_OTHER_PATHS = 200
+_MAX_TRIPLES = 20_000
+_MAX_KEY_BYTES = 8 * 1024 * 1024
+
+
+async def match_commit(
+    tenant: Tenant,
+    queries: Database | Connection,
+    scope: str,
+    files: Sequence[FileDiff],
+    window: EditWindow,
+    commit_id: int = MAX_INT,
+) -> Matched:
+    """Without an id, it comes after every commit of its time that is on a main branch."""
+    growing = [file for file in files if any(block.added for block in file.blocks)]
+    if not growing:
+        return Matched([], {})
+    own = list({name: None for file in growing for name in (file.path, file.old_path)})
+    hashes = await asyncio.to_thread(_triples_of, growing)
+    elsewhere: list[Row] = []
+    if hashes:
+        elsewhere = await queries.fetch(
+            "provenance/edit_find_by_triples",
+            *(*tenant.scope, *window, hashes, as_prefix(scope), len(own) + _MAX_OTHER_PATHS),
+        )
+    rows = await queries.fetch(
+        "provenance/edit_list_candidates",
+        *(*tenant.scope, *window),
+        list(dict.fromkeys([*own, *(row["path"] for row in elsewhere)])),
+        *(len(own), commit_id, window.committed_by, _MAX_EDITS_OF_A_PATH, _MAX_KEY_BYTES),
+    )
+    return await asyncio.to_thread(lambda: match(files, [_candidate(row) for row in rows]))
+
+
+def _triples_of(files: Sequence[FileDiff]) -> list[int]:
+    """A sample of very many still meets every long run."""
+    hashes = [
+        each
+        for file in files
+        for each in triples(key for block in file.blocks for key in block.added)
+    ]
+    return hashes[:: len(hashes) // _MAX_TRIPLES + 1]
+
+
+def _candidate(row: Row) -> CandidateEdit:
+    keys = row["line_keys"].split("\n")
+    return CandidateEdit(row["id"], row["family"], row["path"], row["reach"], keys, row["used"])

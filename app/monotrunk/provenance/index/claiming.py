@@ -1,0 +1,118 @@
+"""Matches the commits that wait, earliest first, and stores their claims and moved lines."""
+
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+
+import orjson
+
+from monotrunk.git.pack_log import RepositoryRemoved
+from monotrunk.git.process import Priority
+from monotrunk.provenance.candidates import match_commit
+from monotrunk.provenance.commit_diffs import MAX_CHANGED_LINES, CommitDiff, diff_of
+from monotrunk.provenance.commit_times import EditWindow
+from monotrunk.provenance.index.rounds import RETRY, STEP_SECONDS, HeldRound, in_turn, report
+from monotrunk.provenance.origins import LineOrigin, moves_of, trace
+from monotrunk.provenance.service import Provenance
+from monotrunk.storage.database import Row
+
+_STEP_ROWS = 50
+
+
+class _NotStored(Exception):
+    def __init__(self, commit: Row) -> None:
+        self.commit = commit
+
+
+async def take_notices(held: HeldRound) -> None:
+    await held.fetch("provenance/notice_take")
+
+
+async def match_some(provenance: Provenance) -> bool:
+    """False if another process is at work."""
+    try:
+        return await in_turn(provenance, _match_due)
+    except _NotStored as fault:
+        # In an outage this fails too, and the commit keeps its place.
+        database = provenance.tenant.database
+        await database.execute("provenance/commit_defer", fault.commit["id"], RETRY)
+        assert isinstance(fault.__cause__, Exception)
+        report(fault.__cause__, fault.commit["oid"])
+        return True
+
+
+async def trace_moves(held: HeldRound) -> None:
+    deadline = time.monotonic() + STEP_SECONDS
+    for move in await held.fetch("provenance/move_list_due", _STEP_ROWS):
+        try:
+            origins, delay = await _origins_of(held.provenance, move), None
+        except Exception as error:
+            report(error, move["oid"])
+            origins, delay = [], RETRY
+        text = orjson.dumps([list(origin) for origin in origins]).decode()
+        await held.transaction.execute("provenance/move_set_origins", move["id"], text, delay)
+        if time.monotonic() > deadline:
+            return
+
+
+async def _match_due(held: HeldRound) -> None:
+    """Git goes first, so that an erasure never waits for it behind the claims' locks."""
+    deadline, room = time.monotonic() + STEP_SECONDS / 2, MAX_CHANGED_LINES // 10
+    diffs = []
+    commit = None
+    try:
+        for commit in await held.fetch("provenance/commit_list_due", _STEP_ROWS):
+            diffs.append((commit, diff := await _diff(held.provenance, commit)))
+            if (room := room - diff.line_count) < 0 or time.monotonic() > deadline:
+                break
+        for commit, diff in diffs:
+            await _store(held, commit, diff)
+    except Exception as error:
+        if commit is None:
+            raise
+        raise _NotStored(commit) from error
+
+
+async def _diff(provenance: Provenance, commit: Row) -> CommitDiff:
+    repository = provenance.monorepo.git.repository(commit["repo_id"])
+    with suppress(RepositoryRemoved):
+        async with repository.workspace(priority=Priority.BACKGROUND) as workspace:
+            return await diff_of(workspace, commit["scope"], await repository.commit(commit["oid"]))
+    return CommitDiff([], {})
+
+
+async def _origins_of(provenance: Provenance, move: Row) -> list[LineOrigin]:
+    repository = provenance.monorepo.git.repository(move["repo_id"])
+    with suppress(RepositoryRemoved):
+        async with repository.workspace(priority=Priority.BACKGROUND) as workspace:
+            parent = (await repository.commit(move["oid"])).parents[0]
+            lines = move["old_path"], move["old_numbers"]
+            return await trace(workspace, move["scope"], parent, *lines)
+    return []
+
+
+async def _store(held: HeldRound, commit: Row, diff: CommitDiff) -> None:
+    transaction, window = held.transaction, EditWindow(commit["opened_at"], commit["closed_at"])
+    matched = await match_commit(
+        held.provenance.tenant, transaction, commit["scope"], diff.files, window, commit["id"]
+    )
+    claims = [
+        (edit_id, path, diff.blobs[path], _spaced(lines), _spaced(sorted(used)))
+        for path, edit_id, lines, used in matched.claims
+    ]
+    await transaction.execute("provenance/commit_store_claims", commit["id"], *_columns(claims))
+    if not commit["is_diffed"]:
+        moves = [
+            (path, diff.blobs[path], _spaced(numbers), old_path, _spaced(old_numbers))
+            for path, numbers, old_path, old_numbers in moves_of(matched)
+        ]
+        await transaction.execute("provenance/move_replace", commit["id"], *_columns(moves))
+
+
+def _columns(rows: Iterable[tuple[object, object, object, object, object]]) -> list[object]:
+    return [*zip(*rows, strict=True)] or [()] * 5
+
+
+def _spaced(numbers: Iterable[int]) -> str:
+    """PostgreSQL has no array of arrays of different lengths."""
+    return " ".join(map(str, numbers))

@@ -1,0 +1,50 @@
+"""One process at a time works on a tenant's commits, each step in one transaction."""
+
+import logging
+from collections.abc import Awaitable, Callable
+from datetime import timedelta
+from typing import NamedTuple
+
+from monotrunk.errors import Unavailable
+from monotrunk.provenance.matching.rules import MATCHER_VERSION
+from monotrunk.provenance.service import Provenance
+from monotrunk.storage.database import Connection, Row
+
+log = logging.getLogger(__name__)
+
+RETRY = timedelta(seconds=30)
+STEP_SECONDS = 0.2
+
+
+class HeldRound(NamedTuple):
+    provenance: Provenance
+    transaction: Connection
+    landing_id: int
+
+    async def fetch(self, query: str, *arguments: object) -> list[Row]:
+        """For a query whose first parameters are the deployment and the tenant."""
+        return await self.transaction.fetch(query, *self.provenance.tenant.scope, *arguments)
+
+
+async def begin_round(provenance: Provenance) -> None:
+    tenant = provenance.tenant
+    database = tenant.database.for_maintenance()
+    await database.execute("provenance/round_begin", *tenant.scope, MATCHER_VERSION)
+
+
+async def in_turn(provenance: Provenance, step: Callable[[HeldRound], Awaitable[None]]) -> bool:
+    """False if another process is at work."""
+    tenant = provenance.tenant
+    async with tenant.database.transaction() as transaction:
+        held = await transaction.fetch_one(
+            "provenance/round_try_lock", *tenant.scope, MATCHER_VERSION
+        )
+        if held:
+            await step(HeldRound(provenance, transaction, held["landing_id"]))
+    return held is not None
+
+
+def report(error: Exception, commit: str | None) -> None:
+    level = logging.WARNING if isinstance(error, Unavailable) else logging.ERROR
+    where = {"commit": commit, "cause": type(error).__name__}
+    log.log(level, "a commit could not be indexed, and will be tried again", extra=where)

@@ -1,0 +1,1 @@
+"""Matches the lines that a commit adds with those that edits wrote. It touches no store."""

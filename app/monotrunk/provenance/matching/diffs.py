@@ -1,0 +1,48 @@
+"""A file's patch as the matcher sees it."""
+
+import re
+from typing import NamedTuple
+
+from monotrunk.transcripts.line_keys import line_key
+
+_HUNK_HEADER = re.compile(r"@@ -(\d+)(?:,\d+)? \+(\d+)")
+
+
+class DiffBlock(NamedTuple):
+    """Lines that took the place of others, as their keys. Either side may be empty."""
+
+    old_start: int
+    removed: list[str]
+    start: int
+    added: list[str]
+
+    @property
+    def numbers(self) -> range:
+        return range(self.start, self.start + len(self.added))
+
+
+class FileDiff(NamedTuple):
+    path: str  # In the monorepo.
+    old_path: str  # The same, unless the file was renamed.
+    blocks: list[DiffBlock]
+
+
+def blocks_of(patch: bytes) -> list[DiffBlock]:
+    blocks: list[DiffBlock] = []
+    block: DiffBlock | None = None
+    old = new = 0
+    is_in_hunk = False
+    for line in patch.decode(errors="replace").split("\n"):
+        mark = line[:1]
+        if mark == "@" and (header := _HUNK_HEADER.match(line)):
+            old, new, block, is_in_hunk = int(header[1]), int(header[2]), None, True
+        elif mark == "d":  # `diff --git`, for the second half of a change of type.
+            is_in_hunk = False
+        elif is_in_hunk and mark == " ":
+            old, new, block = old + 1, new + 1, None
+        elif is_in_hunk and mark in ("+", "-"):
+            if block is None:
+                blocks.append(block := DiffBlock(old, [], new, []))
+            (block.added if mark == "+" else block.removed).append(line_key(line[1:]))
+            old, new = old + (mark == "-"), new + (mark == "+")
+    return blocks

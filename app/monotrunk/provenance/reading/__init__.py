@@ -1,0 +1,1 @@
+"""Answers about lines, commits and sessions, for one caller."""

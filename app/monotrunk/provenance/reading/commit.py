@@ -1,0 +1,78 @@
+"""The sessions behind the lines that one commit adds."""
+
+import asyncio
+from collections import Counter
+
+from monotrunk.auth.caller import Caller
+from monotrunk.git.patches import FilePatch
+from monotrunk.monorepo.history import commits
+from monotrunk.monorepo.history.changes import changes_of
+from monotrunk.monorepo.history.revisions import THE_TIP
+from monotrunk.provenance.matching.diffs import blocks_of
+from monotrunk.provenance.origins import spans
+from monotrunk.provenance.reading.explaining import Explainer, is_summary
+from monotrunk.provenance.reading.sources import record_reading, size_of, sources_of
+from monotrunk.provenance.service import Provenance
+from monotrunk_models.provenance import CommitProvenance, SourcedFile, SourcedRange
+
+
+async def commit_provenance(
+    provenance: Provenance, caller: Caller, path: str, rev: str = ""
+) -> CommitProvenance:
+    answer = await unaudited_commit_provenance(provenance, caller, path, rev)
+    shown = (each["source"] for file in answer["files"] for each in file["ranges"])
+    await record_reading(provenance.tenant, caller, shown)
+    return answer
+
+
+async def unaudited_commit_provenance(
+    provenance: Provenance, caller: Caller, path: str, rev: str
+) -> CommitProvenance:
+    """For those who leave the prompts out. Lines that it only moved are not its sessions' work."""
+    located, oid, changed = await changes_of(
+        provenance.monorepo, provenance.admit(caller), path, rev
+    )
+    explainer, commit = Explainer(provenance, located), await located.repository.commit(oid)
+    added = await asyncio.to_thread(list, map(_added_lines, changed.files))
+    wanted = {
+        explainer.version(oid, located.spelled(file.path)): numbers
+        for file, numbers in zip(changed.files, added, strict=True)
+        if numbers
+    }
+    if len(commit.parents) > 1 or is_summary(commit):
+        edits = await explainer.explain_brought(wanted, is_at_tip=rev in THE_TIP)
+    else:
+        edits = await explainer.explain(wanted, is_at_tip=rev in THE_TIP, follows_moves=False)
+    ids = {edit for own in edits.values() for edit in own.values()}
+    sources = await sources_of(provenance.tenant, caller, ids)
+
+    files: list[SourcedFile] = []
+    shares: Counter[tuple[int, str]] = Counter()
+    room = commits.MAX_TOTAL_BYTES
+    for version, numbers in wanted.items():
+        own = {number: edit for number, edit in edits[version].items() if edit in sources}
+        ranges: list[SourcedRange] = []
+        for start, end, edit in spans({number: own.get(number) for number in numbers}):
+            source = None if edit is None else sources[edit]
+            if source:
+                shares[source["capture_id"], source["session"]] += end - start + 1
+            if (room := room - size_of(source)) >= 0:
+                ranges.append({"start": start, "end": end, "source": source})
+        if ranges:
+            files.append({"path": version.path, "ranges": ranges})
+    (shown,), is_cut = await commits.show(located, [oid])
+    return {
+        "commit": shown,
+        "added_lines": sum(file.additions for file in changed.files),
+        "attributed_lines": shares.total(),
+        "sessions": [
+            {"capture_id": capture_id, "session": session, "lines": lines}
+            for (capture_id, session), lines in shares.most_common()
+        ],
+        "files": files,
+        "truncated": is_cut or changed.is_cut or explainer.is_cut or room < 0,
+    }
+
+
+def _added_lines(file: FilePatch) -> list[int]:
+    return [number for block in blocks_of(file.text or b"") for number in block.numbers]

@@ -1,0 +1,18 @@
+-- A page of the commits that some sessions' edits explain, with their lines in readable files.
+-- Parameters: $1 deployment_id, $2 tenant_id, $3 repo prefixes (each ends in a slash),
+--   $4 the token that created them or null for any, $5 capture ids (all of one readable producer),
+--   $6 readable directories (each ends in a slash), $7 id to start after, $8 row limit.
+-- Locks: none.
+SELECT c.id, c.repo_id, c.scope, c.oid, sum(cardinality(k.line_numbers)) AS line_count
+FROM agent_capture_session AS s
+INNER JOIN agent_capture_edit AS e ON s.id = e.capture_id
+INNER JOIN provenance_claim AS k ON e.id = k.edit_id
+INNER JOIN provenance_commit AS c ON k.commit_id = c.id
+WHERE
+    s.deployment_id = $1 AND s.tenant_id = $2 AND s.id = any($5::bigint[])
+    AND s.repo_id || '/' ^@ any($3::text[]) AND ($4::bigint IS NULL OR s.token_id = $4)
+    AND k.path || '/' ^@ any($6::text[]) AND k.commit_id + 0 > $7
+    AND (SELECT NOT r.is_removed FROM git_repository AS r WHERE r.id = c.repo_id)
+GROUP BY c.id
+ORDER BY c.id
+LIMIT $8;

@@ -1,0 +1,20 @@
+-- Some edits with their sessions and prompts, if those sessions may be read.
+-- Parameters: $1 deployment_id, $2 tenant_id, $3 repo prefixes (each ends in a slash),
+--   $4 producer_id or null, $5 the token that created them or null for any, $6 the edits' ids,
+--   $7 the characters of a prompt to give.
+-- Locks: none.
+SELECT
+    e.id, e.capture_id, e.event_uid, e.turn, e.model, e.via, s.client_session_id, s.producer_id,
+    i.agent, i.family != s.client_session_id AS may_have_parent,
+    coalesce(prompt.happened_at, e.earliest_at) AS asked_at,
+    prompt.turn AS prompt_turn, prompt.event_uid AS prompt_uid, left(prompt.content, $7) AS prompt
+FROM agent_capture_edit AS e
+INNER JOIN agent_capture_session AS s ON e.capture_id = s.id
+INNER JOIN agent_capture_index AS i ON e.capture_id = i.capture_id
+LEFT JOIN agent_capture_turn AS prompt
+    ON e.capture_id = prompt.capture_id AND e.prompt_turn = prompt.turn
+WHERE
+    e.id = any($6::bigint[]) AND s.deployment_id = $1 AND s.tenant_id = $2
+    AND s.repo_id || '/' ^@ any($3::text[])
+    AND ($4::text IS NULL OR s.producer_id = $4)
+    AND ($5::bigint IS NULL OR s.token_id = $5);

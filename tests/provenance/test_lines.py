@@ -1,0 +1,202 @@
+"""From a line to its prompt, whatever happened to the commit on the way."""
+
+import pytest
+
+from tests.provenance.team import Project, function
+from tests.support import PUSH_TOKEN
+
+TAX, FEE, OWN = function("tax"), function("fee"), function("by_hand")
+DAY = 24 * 60
+
+
+def written(project, prompt="Add the tax", file="tax.py", text=TAX, minute=0):
+    return project.session().prompt(minute, prompt).edit(minute + 1, file, text)
+
+
+@pytest.mark.parametrize("is_late", [False, True])
+def test_a_line_leads_to_its_prompt_whichever_came_first(server, project, is_late):
+    session = written(project).prompt(2, "Now the fee").edit(3, "tax.py", TAX + "\n" + FEE, TAX)
+    if not is_late:
+        session.upload(server)
+    commit = project.land(10, {"tax.py": TAX + "\n" + FEE + OWN})
+    if is_late:
+        assert project.prompts("tax.py") == [None] * 13
+        session.upload(server)
+
+    assert project.prompts("tax.py") == ["Add the tax"] * 4 + ["Now the fee"] * 5 + [None] * 4
+    assert project.sources("tax.py")[0] == {
+        "capture_id": session.capture_id,
+        "session": session.name,
+        "owner": "agent",
+        "agent": "claude-code",
+        "model": "claude-sonnet-4-6",
+        "event_uid": "0:2",
+        "turn": 4,
+        "prompt": {"event_uid": "0:0", "turn": 1, "text": "Add the tax", "truncated": False},
+        "via": None,
+        "via_capture_id": None,
+    }
+    answer = project.get("/provenance/commit", path=project.path, rev=commit)
+    assert (answer["added_lines"], answer["attributed_lines"]) == (13, 9)
+    share = {"capture_id": session.capture_id, "session": session.name, "lines": 9}
+    assert answer["sessions"] == [share]
+    landed = project.get(f"/provenance/sessions/{session.capture_id}")["items"]
+    assert [(each["commit"]["id"], each["lines"]) for each in landed] == [(commit, 9)]
+
+
+def test_the_trace_names_ranges_and_no_prompt(server, project):
+    session = written(project).upload(server)
+    commit = project.land(10, {"tax.py": OWN + TAX, "own.py": OWN})
+    trace = project.get("/provenance/trace", path=project.path)
+    assert trace["vcs"] == {"type": "git", "revision": commit}
+    conversation = {
+        "url": f"{server.url}/api/v1/agent-capture/sessions/{session.capture_id}/turns",
+        "contributor": {"type": "ai", "model_id": "anthropic/claude-sonnet-4-6"},
+        "ranges": [{"start_line": 5, "end_line": 8}],
+    }
+    assert trace["files"] == [{"path": "tax.py", "conversations": [conversation]}]
+
+
+def test_every_directorys_clone_gives_the_same_answer(server, project, git):
+    written(project, file="src/tax.py").upload(server)
+    project.commit(10, {"src/tax.py": TAX})
+    project.land(11, {"src/tax.py": TAX + OWN})
+    for number, directory in enumerate(["/", "/project", project.path, f"{project.path}/src"]):
+        head = git.clone(server.git_url(directory), f"clone-{number}").head()
+        assert project.prompts("src/tax.py", rev=head) == ["Add the tax"] * 4 + [None] * 4
+
+
+def test_a_commit_that_is_also_pushed_elsewhere_keeps_its_prompts(server, project):
+    written(project).upload(server)
+    project.land(10, {"tax.py": TAX})
+    project.git("push", server.git_url(f"{project.path}-twin"), "main")
+    assert project.prompts(f"{project.path}-twin/tax.py") == ["Add the tax"] * 4
+
+
+def test_a_moved_directory_keeps_its_prompts(server, project, git):
+    written(project, file="src/tax.py").upload(server)
+    project.land(10, {"src/tax.py": TAX, "README.md": "Pay\n"})
+    target = f"/doc/{project.path[-8:]}"
+    move = {"op": "move", "path": f"{project.path}/src", "to": target}
+    body = {"message": "Move", "changes": [move]}
+    server.client(PUSH_TOKEN).post("/api/v1/commit", json=body).raise_for_status()
+    for number, directory in enumerate(["/", "/doc", target]):
+        head = git.clone(server.git_url(directory), f"clone-{number}").head()
+        assert project.prompts(f"{target}/tax.py", rev=head) == ["Add the tax"] * 4
+
+
+def test_a_later_formatter_or_move_keeps_the_prompt_and_is_nobodys_work(server, project):
+    written(project).upload(server)
+    project.land(10, {"tax.py": TAX + OWN})
+    wrapped = TAX.replace("'", '"').replace("(amount, rate)", "(\n    amount,\n    rate,\n)")
+    formatting = project.land(30 * DAY, {"tax.py": (wrapped + OWN).replace("    ", "\t")})
+    assert project.prompts("tax.py") == ["Add the tax"] * 7 + [None] * 4
+    assert project.get("/provenance/commit", path=project.path, rev=formatting)["sessions"] == []
+
+    project.land(60 * DAY, {"tax.py": OWN, "rates.py": FEE * 3 + wrapped})
+    assert project.prompts("rates.py") == [None] * 12 + ["Add the tax"] * 7
+
+
+def test_the_window_runs_from_before_the_author_time_to_the_committer_time(server, project):
+    written(project, "Too early", "early.py", minute=-4 * DAY).upload(server)
+    written(project, "Before the rebase", minute=-2 * DAY).upload(server)
+    written(project, "Amended in", "fee.py", FEE, minute=9 * DAY).upload(server)
+    written(project, "Too late", "late.py", OWN, minute=11 * DAY).upload(server)
+    files = {"early.py": TAX, "tax.py": TAX, "fee.py": FEE, "late.py": OWN}
+    project.land(10 * DAY, files, authored=0)
+    assert [project.prompts(name)[0] for name in files] == [
+        *(None, "Before the rebase", "Amended in", None)
+    ]
+
+
+def test_a_squash_by_git_opens_the_window_at_its_oldest_commit(server, project):
+    written(project).upload(server)
+    project.commit(0, {"README.md": "Pay\n"})
+    project.git("switch", "-c", "topic")
+    project.commit(10, {"tax.py": TAX})
+    project.git("switch", "main")
+    project.git("merge", "--squash", "topic")
+    project.land(20 * DAY, {}, (project.git.path / ".git/SQUASH_MSG").read_text())
+    assert project.prompts("tax.py") == ["Add the tax"] * 4
+
+
+def test_a_written_line_explains_only_the_earliest_commit(server, project):
+    session = written(project)
+    project.land(10, {"tax.py": TAX})
+    project.land(11, {"copy.py": TAX})
+    project.land(12, {"tax.py": TAX + OWN + TAX})
+    session.upload(server)
+    assert project.prompts("tax.py") == ["Add the tax"] * 4 + [None] * 8
+    assert project.prompts("copy.py") == [None] * 4
+
+
+def test_a_merge_shows_what_it_brought_and_what_was_written_to_resolve_it(server, project):
+    session = written(project).prompt(20, "Resolve it").edit(21, "both.py", FEE)
+    session.upload(server)
+    project.commit(0, {"README.md": "Pay\n"})
+    project.git("switch", "-c", "topic")
+    project.commit(10, {"tax.py": TAX, "both.py": "theirs = 1\n"})
+    project.git("switch", "main")
+    project.commit(11, {"both.py": "ours = 1\n"})
+    assert project.git.run("merge", "topic").returncode
+    merge = project.land(22, {"both.py": FEE})
+    assert project.prompts("both.py") == ["Resolve it"] * 4
+    for rev in (merge, ""):
+        answer = project.get("/provenance/commit", path=project.path, rev=rev)
+        assert (answer["added_lines"], answer["attributed_lines"]) == (8, 8)
+
+
+def test_a_sub_agents_edit_belongs_to_the_prompt_that_started_it(server, project):
+    parent = project.session().prompt(0, "Delegate the tax").prompt(3, "Meanwhile, a question")
+    child = project.session(parent=parent).prompt(1, "You are a helper").edit(5, "tax.py", TAX)
+    child.upload(server)
+    project.land(10, {"tax.py": TAX})
+    parent.upload(server)
+    source = project.sources("tax.py")[0]
+    assert (source["capture_id"], source["session"]) == (parent.capture_id, parent.name)
+    assert (source["via"], source["via_capture_id"]) == (child.agent_id, child.capture_id)
+    assert source["prompt"]["text"] == "Delegate the tax"
+    landed = project.get(f"/provenance/sessions/{parent.capture_id}")["items"]
+    assert [each["lines"] for each in landed] == [4]
+
+
+def test_a_failed_edit_explains_nothing(server, project):
+    project.session().prompt(0, "Try").edit(1, "tax.py", TAX, is_error=True).upload(server)
+    project.land(10, {"tax.py": TAX})
+    assert project.prompts("tax.py") == [None] * 4
+
+
+def test_a_branch_is_matched_on_request_and_uses_nothing_up(server, git):
+    project = Project(server, git, "/third-party")
+    session = written(project).upload(server)
+    project.land(0, {"README.md": "Pay\n"})
+    project.git("switch", "-c", "topic")
+    project.commit(5, {"tax.py": TAX})
+    project.commit(6, {"tax.py": TAX.replace("    ", "\t")})
+    project.push("topic")
+    assert project.prompts("tax.py", rev="topic") == ["Add the tax"] * 4
+    assert project.get(f"/provenance/sessions/{session.capture_id}")["items"] == []
+
+    project.git("switch", "main")
+    project.land(10, {"tax.py": TAX + OWN})
+    assert project.prompts("tax.py") == ["Add the tax"] * 4 + [None] * 4
+
+
+def test_a_forced_push_and_a_removal_give_the_lines_back(server, git):
+    project = Project(server, git, "/third-party")
+    session = written(project).upload(server)
+    base = project.commit(0, {"README.md": "Pay\n"})
+    project.land(5, {"tax.py": TAX})
+    assert project.prompts("tax.py") == ["Add the tax"] * 4
+    project.git("reset", "--hard", base)
+    rewritten = project.commit(10, {"tax.py": OWN + TAX})
+    project.push("+main")
+    assert project.prompts("tax.py") == [None] * 4 + ["Add the tax"] * 4
+    landed = project.get(f"/provenance/sessions/{session.capture_id}")["items"]
+    assert [each["commit"]["id"] for each in landed] == [rewritten]
+
+    removal = server.client(PUSH_TOKEN).post(
+        "/api/v1/import-repo/remove", json={"path": project.path}
+    )
+    removal.raise_for_status()
+    assert project.get("/usage", path=project.path)["items"][0]["lines_landed"] == 0
