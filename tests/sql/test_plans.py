@@ -16,15 +16,24 @@ from tests.sql.parsing import QUERIES, statements
 
 ROWS = 30_000
 
-SMALL_TABLES = {"storage_backup_lease"}  # One row for each backup that is running.
-# Queries that are meant to read a whole table, with the reason. None runs during a request.
+SMALL_TABLES = {
+    "storage_backup_lease",  # One row for each backup that is running.
+    "provenance_round",  # One for each tenant.
+    # Queues, which hold only the work that waits.
+    *("agent_capture_index_request", "agent_capture_edit_notice", "provenance_walk"),
+}
+# Queries that are meant to read a whole table, with the reason.
 WHOLE_TABLE = {
     "admin/pack_list": "admin backup",
     "admin/repository_list": "admin compact",
     "admin/sequence_list": "admin backup; reads the catalog",
     "admin/table_list": "admin backup and restore; reads the catalog",
+    "capture/index_round_begin": "once, when the readers have improved",
     "git/ref_list_all": "admin check",
     "monorepo/import_dir_find_misfit": "once, at start",
+    "provenance/import_list_removed": "in the background, after a removal",
+    "provenance/round_begin": "once, when the matcher has improved",
+    "provenance/usage_sum": "unless it is filtered, it is the sum over all sessions",
     "storage/backend_list_silent": "the watchdog; reads the catalog",
 }
 
@@ -44,6 +53,8 @@ BEGIN
             CASE
                 WHEN column_name IN ('deployment_id', 'tenant_id') THEN '''default'''
                 WHEN column_name IN ('cleanup_intent', 'upload_intent') THEN 'NULL'
+                WHEN column_name = 'due_at' AND is_nullable = 'YES'
+                    THEN 'CASE WHEN n % 1000 = 0 THEN now() END'
                 WHEN udt_name IN ('text', 'uuid', 'bytea', 'tsvector') THEN 'md5(n::text)::' || udt_name
                 WHEN udt_name IN ('json', 'jsonb') THEN 'to_json(n)::' || udt_name
                 WHEN udt_name = 'timestamptz' THEN 'now() + make_interval(secs => n)'
@@ -111,7 +122,9 @@ async def explain(driver, text):
 def whole_scans(plan, partial_indexes):
     """Sequential scans, and searches through an index that nothing but the tenant narrows."""
     kind = plan["Node Type"]
-    if kind == "Seq Scan" and plan["Relation Name"] not in SMALL_TABLES:
+    if plan.get("Relation Name") in SMALL_TABLES and kind != "ModifyTable":
+        return
+    if kind == "Seq Scan":
         yield f"{kind} on {plan['Relation Name']}"
     elif "Filter" in plan:
         for step in index_steps(plan):
