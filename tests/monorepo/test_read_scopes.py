@@ -19,7 +19,7 @@ from tests.monorepo.repositories import (
     write_commit,
     write_tree,
 )
-from tests.monorepo.wire import MAIN, NO_ID, pack_of, post_service, raw_push
+from tests.monorepo.wire import MAIN, NO_ID, fetch_answer, pack_of, post_service, raw_push
 from tests.support import Git
 from tests.support.damage import KINDS, damage_a_file
 from tests.support.tokens import issue
@@ -76,18 +76,20 @@ def test_an_id_from_outside_cannot_be_fetched(world, git, version):
 
 
 def test_negotiation_tells_an_outside_id_from_no_other(world):
-    def ask(*lines):
+    def ask(oid, *lines):
         arguments = b"".join(pkt_line(f"{line}\n".encode()) for line in lines)
         body = pkt_line(b"command=fetch\n") + b"0001" + arguments + b"0000"
         headers = {"git-protocol": "version=2"}
-        return post_service(world.agent, SCOPE, "git-upload-pack", body, **headers)
+        response = post_service(world.agent, SCOPE, "git-upload-pack", body, **headers)
+        status, said, pack = fetch_answer(response)
+        return status, [line.replace(oid.encode(), b"...") for line in said], pack
 
     want = f"want {world.agent.tip(SCOPE)}"
     for form in ("want {}", "have {}", "shallow {}", "deepen-not {}", "filter sparse:oid={}"):
         extra = ["no-progress", "thin-pack", *([] if form.startswith("have") else ["done"])]
-        unknown = answer(ask(want, form.format(UNKNOWN_ID), *extra), UNKNOWN_ID)
+        unknown = ask(UNKNOWN_ID, want, form.format(UNKNOWN_ID), *extra)
         for oid in (world.ids["commit"], world.ids["blob"]):
-            assert answer(ask(want, form.format(oid), *extra), oid) == unknown, form
+            assert ask(oid, want, form.format(oid), *extra) == unknown, form
 
 
 @pytest.mark.parametrize("path", ["/", "/project", "/project/team", OUTSIDE, "/third-party/lib"])

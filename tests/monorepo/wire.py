@@ -18,6 +18,20 @@ def advertised_refs(response):
     return {name: oid for oid, name in lines if oid != NO_ID}
 
 
+def fetch_answer(response):
+    """A v2 fetch's status, lines and pack, whose cutting into packets depends on timing."""
+    if not response.is_success:
+        return response.status_code, [response.content], b""
+    stream, lines, pack = BytesIO(response.content), [], b""
+    while length := stream.read(4):
+        packet = stream.read(max(int(length, 16) - 4, 0))
+        if packet.startswith(b"\1"):
+            pack += packet[1:]
+        else:
+            lines.append(length + packet)
+    return response.status_code, lines, pack
+
+
 def pack_of(repository, *revisions):
     listed = "".join(f"{revision}\n" for revision in revisions).encode()
     finished = repository.run("pack-objects", "--revs", "--stdout", input=listed, text=False)
