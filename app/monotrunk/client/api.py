@@ -1,5 +1,6 @@
 """The server's API as methods."""
 
+import ssl
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
@@ -79,6 +80,8 @@ class ServerApi(ABC):
             base_url=f"{self._name}/{self.prefix}",
             headers={b"Authorization": b"Bearer " + token.encode()},
             timeout=TIMEOUT,
+            # Loading the authorities takes 50 ms. Plain HTTP gets a context that trusts nobody.
+            verify=server.scheme == "https" or ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
         )
 
     def close(self) -> None:
