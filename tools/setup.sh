@@ -47,8 +47,9 @@ brew_install() {
     ln -sf "$(brew --prefix "$1")/bin/$2" "$ROOT/.tools/bin/$2"
 }
 
-make_venv() {
+ensure_venv() {
     local python
+    "$VENV/bin/python" -c '' 2>/dev/null && return
     say "Creating $VENV"
     if has uv; then
         uv venv --quiet --clear --python '>=3.11' "$VENV"
@@ -57,7 +58,7 @@ make_venv() {
     for python in python3 python3.14 python3.13 python3.12 python3.11; do
         $python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || continue
         # Debian packages this part of the standard library separately.
-        $python -c 'import ensurepip' 2>/dev/null || apt_install "$python-venv" || true
+        $python -c 'import ensurepip' 2>/dev/null || apt_install "${python##*/}-venv" || true
         $python -m venv --clear "$VENV" >&2 && return
         rm -rf "$VENV"
     done
@@ -69,15 +70,15 @@ make_venv() {
 ensure_python() {
     local stamp=$VENV/installed${1:+-$1} wanted install
     wanted=$(cat "$ROOT/pyproject.toml" "$ROOT/tools/constraints.txt" - <<<"$ROOT" | cksum)
-    "$VENV/bin/python" -c '' 2>/dev/null || make_venv
+    ensure_venv
     [ "$(cat "$stamp" 2>/dev/null)" = "$wanted" ] && return
     say "Installing Python packages into $VENV"
     if has uv; then
         install=(uv pip install --python "$VENV/bin/python")
     else
         python -m pip --version >/dev/null 2>&1 || python -m ensurepip >/dev/null
-        python -m pip install --quiet 'pip>=25.1' >&2 # The first to know dependency groups.
         install=(python -m pip install --no-compile)
+        "${install[@]}" --quiet 'pip>=25.1' >&2 # The first to know dependency groups.
     fi
     (cd "$ROOT" && "${install[@]}" --quiet -c tools/constraints.txt -e . ${1:+--group "$1"} >&2)
     echo "$wanted" >"$stamp"
