@@ -1,11 +1,13 @@
 import gc
 import os
+import shutil
 import signal
 from contextlib import ExitStack
 
 import pytest
 
 from tests.support import Git, open_lab
+from tests.support.environment import memory_disk, scratch_directory
 from tests.support.pgbouncer import find_pgbouncer, open_pgbouncer
 from tests.support.s3 import minio_is_installed
 
@@ -13,7 +15,14 @@ from tests.support.s3 import minio_is_installed
 START_FIRST = ("tests/reliability/", "tests/admin/", "tests/storage/", "tests/packaging/")
 
 
-def pytest_configure():
+@pytest.hookimpl(tryfirst=True)
+def pytest_configure(config):
+    # Git makes thousands of small files in `tmp_path`. xdist's workers are given a part of this.
+    if not config.option.basetemp and (disk := memory_disk()):
+        directory = scratch_directory(disk)
+        config.option.basetemp = directory / "tmp"
+        config.add_cleanup(lambda: shutil.rmtree(directory, ignore_errors=True))
+    gc.set_threshold(20_000)
     # A script's background job ignores SIGINT, and nohup ignores SIGHUP. The processes that tests
     # start would inherit that, whereas a handler that does nothing stays with this one.
     for number in (signal.SIGINT, signal.SIGHUP):

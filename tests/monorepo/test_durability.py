@@ -112,7 +112,7 @@ def test_a_cache_from_another_timeline_is_discarded(make_server, git):
 
 
 def test_a_database_outage_is_a_passing_fault(git):
-    with open_lab() as lab:
+    with open_lab(shortcuts=True) as lab:
         api = Api(lab.server())
         ok(api.create("/project", "before"))
         lab.postgres.stop("immediate")

@@ -7,7 +7,7 @@ from tests.support import open_lab
 
 @pytest.mark.timeout(900)  # Each of its waits has a limit of its own.
 def test_one_fault_of_each_kind_loses_nothing(needs_minio):
-    with open_lab() as lab:
+    with open_lab(shortcuts=True) as lab:
         # At full speed, its clients would take the processor from all the other tests.
         report = run_chaos(lab, len(FAULTS), seed=0, pause=0.3)
     assert len(report.faults) == len(FAULTS)

@@ -3,8 +3,8 @@
 import re
 
 import httpx
+import jsonschema_rs
 from jsonschema import Draft202012Validator
-from jsonschema.exceptions import best_match
 
 from monotrunk.web.bundle import operations, resolve
 
@@ -18,6 +18,7 @@ class ContractViolation(AssertionError):
 class ResponseChecker:
     def __init__(self, document):
         self._document = document
+        self._validators = {}
         # Literal paths win over templates, as in OpenAPI.
         ordered = sorted(operations(document), key=lambda each: each[0].count("{"))
         self._operations = [
@@ -64,8 +65,16 @@ class ResponseChecker:
         if media_type == "application/json" or media_type.startswith("text/"):
             body = response.json() if media_type == "application/json" else response.text
             schema = declared["content"][media_type].get("schema", {})
-            error = best_match(validator_for(self._document, schema).iter_errors(body))
-            _require(error is None, response, error and f"{error.json_path}: {error.message:.500}")
+            error = next(self._validator(schema).iter_errors(body), None)
+            _require(not error, response, error and f"{error.instance_path}: {error.message:.500}")
+
+    def _validator(self, schema):
+        """Compiled, since `validator_for` takes longer over most answers than the server does."""
+        if (key := repr(schema)) not in self._validators:
+            self._validators[key] = jsonschema_rs.Draft202012Validator(
+                {**schema, "components": self._document["components"]}, validate_formats=True
+            )
+        return self._validators[key]
 
 
 def validator_for(document, schema):

@@ -4,6 +4,7 @@ Standard input is a socket, on which each request is four descriptors: a channel
 standard streams. The channel brings a line of JSON, and takes back a process id and an exit status.
 """
 
+import atexit
 import gc
 import importlib
 import json
@@ -29,9 +30,16 @@ def load():
     gc.freeze()  # A collection in a child would copy every page.
 
 
+def reap(*_):
+    """Ignoring the signal would do too, but then `time` would not count the children."""
+    with suppress(ChildProcessError):
+        while os.waitpid(-1, os.WNOHANG)[0]:
+            pass
+
+
 def fork_on_request():
     """Returns only in a child, with the descriptors of its request."""
-    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    signal.signal(signal.SIGCHLD, reap)
     with socket.socket(fileno=os.dup(0)) as requests:
         while descriptors := socket.recv_fds(requests, 1, 4)[1]:
             if os.fork() == 0:
@@ -62,7 +70,21 @@ def become_command(channel, *streams):
     sys.argv[1:] = request["arguments"]
 
 
+def leave_at_once(status):
+    """Taking the modules apart would copy every page that is shared with the parent."""
+    if isinstance(status, int):
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(status)
+
+
 if __name__ == "__main__":
+    exit_status = None
+    atexit.register(lambda: leave_at_once(exit_status))  # The first, so that it runs last.
     load()
     become_command(*fork_on_request())
-    runpy.run_module("monotrunk", run_name="__main__", alter_sys=True)
+    try:
+        runpy.run_module("monotrunk", run_name="__main__", alter_sys=True)
+    except SystemExit as leaving:
+        exit_status = leaving.code
+        raise

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from tests.support.environment import clean_environment
 
+# Git's own has a dozen sample hooks, which every new repository would copy.
+_TEMPLATE = Path(__file__).with_name("git_template")
 _SETTINGS = {
     "user.name": "Test",
     "user.email": "test@example.invalid",
@@ -25,6 +27,7 @@ class Git:
             "GIT_CONFIG_NOSYSTEM": "1",
             "GIT_CONFIG_GLOBAL": "/dev/null",
             "GIT_TERMINAL_PROMPT": "0",
+            "GIT_TEMPLATE_DIR": str(_TEMPLATE),
             "GIT_CEILING_DIRECTORIES": str(self.path.parent),
             "GIT_CONFIG_COUNT": str(len(_SETTINGS)),
         }

@@ -91,4 +91,8 @@ def open_lab(shortcuts=False):
         cleanup.callback(shutil.rmtree, directory, ignore_errors=True)
         forks = cleanup.enter_context(open_forks(directory)) if shortcuts else None
         postgres = cleanup.enter_context(use_cluster(directory / "postgres"))
+        if shortcuts:
+            # It would keep visiting the databases of all the tests that are over.
+            run_sql(postgres.url(), "ALTER SYSTEM SET autovacuum = off")
+            run_sql(postgres.url(), "SELECT pg_reload_conf()")
         yield Lab(directory, postgres, cleanup, forks)
