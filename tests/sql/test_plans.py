@@ -55,7 +55,8 @@ BEGIN
                 WHEN column_name IN ('cleanup_intent', 'upload_intent') THEN 'NULL'
                 WHEN column_name = 'due_at' AND is_nullable = 'YES'
                     THEN 'CASE WHEN n % 1000 = 0 THEN now() END'
-                WHEN udt_name IN ('text', 'uuid', 'bytea', 'tsvector') THEN 'md5(n::text)::' || udt_name
+                WHEN udt_name IN ('text', 'uuid', 'bytea', 'tsvector')
+                    THEN 'md5(n::text)::' || udt_name
                 WHEN udt_name IN ('json', 'jsonb') THEN 'to_json(n)::' || udt_name
                 WHEN udt_name = 'timestamptz' THEN 'now() + make_interval(secs => n)'
                 WHEN udt_name = 'bool' THEN 'n % 2 = 0'

@@ -15,6 +15,7 @@ from tools.benchmark.rows import (
     hook,
     interference,
     moving_in,
+    provenance,
     scale,
     sync,
 )
@@ -40,6 +41,9 @@ ROWS: dict[str, Row] = {
     "blob": capture.blob,
     "sync": sync.sync,
     "hook": hook.hook,
+    "prompt-blame": provenance.blame,
+    "session-search": provenance.search,
+    "while-indexing": provenance.while_indexing,
     "busy-reads": interference.busy_reads,
     "scale": scale.scale,
 }

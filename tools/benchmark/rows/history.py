@@ -30,7 +30,7 @@ class Question(NamedTuple):
 
 def read_history(bench: Bench) -> Iterator[Result]:
     """Log, diff and blame in 10,000 commits, against the git command and Gitea."""
-    repository = seed.new_repository(bench.scratch(), "history", _commits())
+    repository = seed.new_repository(bench.scratch(), "history", commits())
     repository("repack", "-adfq")
     questions = _questions(repository.head())
     figures, expected = {}, {}
@@ -43,8 +43,8 @@ def read_history(bench: Bench) -> Iterator[Result]:
             require(expected[work] and not answer["truncated"], f"{work}: an incomplete answer")
             require(all(each in printed for each in expected[work]), f"{work}: Git disagrees")
             figures[work] = bench.medians(
-                partial(_get_ms, server.port, PUSH_TOKEN, address),
-                partial(_command_ms, repository, command),
+                partial(get_ms, server.port, PUSH_TOKEN, address),
+                partial(command_ms, repository, command),
             )
             yield Result(work, "ms", figures[work][0], "`git`", figures[work][1], at_most=1.5)
     with bench.gitea.running() as gitea:
@@ -53,7 +53,7 @@ def read_history(bench: Bench) -> Iterator[Result]:
         for work, _, _, gitea_route, _ in questions:
             if gitea_route:
                 address = f"{gitea.api_path('history')}/{gitea_route}"
-                ask = partial(_get_ms, gitea.port, gitea.token, address, expected[work][-1])
+                ask = partial(get_ms, gitea.port, gitea.token, address, expected[work][-1])
                 (theirs,) = bench.medians(ask)
                 yield Result(work, "ms", figures[work][0], "Gitea", theirs, at_most=1)
 
@@ -95,7 +95,7 @@ def _questions(tip: str) -> list[Question]:
     ]
 
 
-def _commits() -> Iterator[seed.Files]:
+def commits() -> Iterator[seed.Files]:
     """One in 50 changes a line of the long file. The last rewrites a file in each directory."""
 
     def source(number: int) -> str:
@@ -112,7 +112,7 @@ def _commits() -> Iterator[seed.Files]:
     yield {f"{seed.directory_name(n)}/source.txt": source(n) for n in range(seed.DIRECTORIES)}
 
 
-def _get_ms(port: int, token: str, address: str, must_have: str = "") -> float:
+def get_ms(port: int, token: str, address: str, must_have: str = "") -> float:
     async def step(connection: Connection, _: int) -> None:
         reply = await connection.request("GET", address)
         require(must_have.encode() in reply, f"{address} answered something else")
@@ -120,6 +120,6 @@ def _get_ms(port: int, token: str, address: str, must_have: str = "") -> float:
     return Load(port, token, step).times(CALLS).median_ms
 
 
-def _command_ms(repository: Git, command: list[str]) -> float:
+def command_ms(repository: Git, command: list[str]) -> float:
     runs = sorted(milliseconds(lambda: repository(*command)) for _ in range(CALLS))
     return runs[CALLS // 2]

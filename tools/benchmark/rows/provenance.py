@@ -1,0 +1,185 @@
+"""Blame with prompts, the index of sessions, and search."""
+
+import itertools
+import math
+import statistics
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from typing import Any
+from urllib.parse import quote
+
+import asyncpg
+import orjson
+import uvloop
+
+from tests.support import INGEST_TOKEN, Server
+from tests.transcripts.samples import ClaudeSession
+from tools.benchmark import calls, seed
+from tools.benchmark.bench import REPO, Bench
+from tools.benchmark.load import Connection, Load
+from tools.benchmark.results import Result, require
+from tools.benchmark.rows import history
+
+EVENTS = 1_000_000
+EVENTS_PER_SESSION = 2000
+SEARCHES = 100
+CLONE = "/home/dev/bench"
+
+
+def blame(bench: Bench) -> Iterator[Result]:
+    """Blame with prompts in 10,000 commits, against plain `git blame`."""
+    repository = seed.new_repository(bench.scratch(), "history", history.commits())
+    repository("repack", "-adfq")
+    with bench.monotrunk(repository) as server:
+        before: list[str] = []
+        for number, files in enumerate(history.commits()):
+            if history.FILE in files:
+                lines = files[history.FILE].splitlines()
+                added = [line for line in lines if line not in before]
+                _upload(server, _editing(history.FILE, added, seed.EPOCH + number - 1))
+                before = lines
+        _settle(server)
+        address = f"/api/v1/provenance/blame?path={REPO}/{history.FILE}"
+        ranges = server.client(INGEST_TOKEN).get(address).json()["ranges"]
+        require(all(each["source"] for each in ranges), "some lines are unattributed")
+        command = ["blame", "--porcelain", "main", "--", history.FILE]
+        with bench.profiled(server, "prompt-blame"):
+            ours, theirs = bench.medians(
+                lambda: history.get_ms(server.port, INGEST_TOKEN, address),
+                lambda: history.command_ms(repository, command),
+            )
+    work = "Blame with prompts, 1,000 lines from 200 sessions"
+    yield Result(work, "ms", ours, "`git blame`", theirs, at_most=1.5)
+
+
+def search(bench: Bench) -> Iterator[Result]:
+    """Indexing 1,000,000 events of Claude Code, and searching them."""
+    with bench.monotrunk() as server:
+        with _index_held(server):
+            _upload_conversations(server, EVENTS)
+        started = time.perf_counter()
+        with bench.profiled(server, "index"):
+            _settle(server)
+        rate = EVENTS / (time.perf_counter() - started)
+        yield Result("Indexing sessions", "events/s", rate, "The target", 5000, at_least=1)
+        server.sql("VACUUM ANALYZE")
+        rare = [f"ticket{number * 37}" for number in range(SEARCHES)]
+        usual = seed.text(0, 2000).split()[1 : SEARCHES + 1]
+        for kind, queries in (
+            ("a word that one event has", rare),
+            ("a word that 0.5% have", usual),
+            ("a word that 25% have", ["please"] * SEARCHES),
+            ("two words that seldom meet", [f"{a} {b}" for a, b in itertools.pairwise(usual)]),
+        ):
+            work = f"Search of 1,000,000 events for {kind}, 95th percentile"
+            yield Result(work, "ms", _search_ms(server, queries), "The target", 100, at_most=1)
+
+
+def while_indexing(bench: Bench) -> Iterator[Result]:
+    """Commits and ingest with a backlog being indexed, against the same with the index held."""
+    with bench.monotrunk(bench.usual_repository) as server:
+        _upload(server, _editing("first.txt", [seed.text(0, 60)], time.time() - 60))
+        creates, batches = calls.Creates(server), calls.EventBatches(server, 4)
+        with _index_held(server):
+            _upload_conversations(server, 100_000)
+        for work, load, clients, size in (
+            ("create-entry, 16 clients", creates, 16, 1),
+            ("Events in batches of 500, 4 at a time", batches, 4, calls.EVENTS_PER_BATCH),
+        ):
+
+            def rate(load: Load = load, clients: int = clients, size: int = size) -> float:
+                return load.for_seconds(2 * bench.seconds, clients).rate * size
+
+            ours, theirs = bench.medians(rate, _index_held(server)(rate))
+            require(any(_status(server).values()), "the index had nothing left to do")
+            peer = "With the index held still"
+            yield Result(f"{work}, while indexing", "/s", ours, peer, theirs, at_least=0.8)
+        creates.verify(bench)
+
+
+@contextmanager
+def _index_held(server: Server) -> Iterator[None]:
+    """Stops the background job at its next look for work."""
+    loop = uvloop.new_event_loop()
+    connection = loop.run_until_complete(asyncpg.connect(server.database_url))
+    try:
+        loop.run_until_complete(connection.execute("BEGIN; LOCK TABLE provenance_round"))
+        yield
+    finally:
+        loop.run_until_complete(connection.close())
+        loop.close()
+
+
+def _status(server: Server) -> dict[str, int]:
+    return dict(server.client(INGEST_TOKEN).get("/api/v1/provenance/status").json())
+
+
+def _settle(server: Server) -> None:
+    """It asks seldom, since the index gives way to requests."""
+    deadline = time.monotonic() + 1800
+    while any(_status(server).values()):
+        require(time.monotonic() < deadline, "the index never caught up")
+        time.sleep(1)
+
+
+def _edit(session: ClaudeSession, path: str, added: list[str], call_id: str) -> list[Any]:
+    hunk = {"oldStart": 1, "oldLines": 0, "newStart": 1, "lines": [f"+{line}" for line in added]}
+    result = {"toolUseResult": {"filePath": f"{CLONE}/{path}", "structuredPatch": [hunk]}}
+    call = session.call(call_id, "Edit", file_path=f"{CLONE}/{path}", new_string="\n".join(added))
+    return [call, session.answer(call_id) | result]
+
+
+def _editing(path: str, added: list[str], seconds: float) -> list[Any]:
+    session = ClaudeSession(CLONE, timestamp=datetime.fromtimestamp(seconds, UTC).isoformat())
+    return [session.prompt(seed.text(int(seconds), 300)), *_edit(session, path, added, "edit")]
+
+
+def _upload(server: Server, records: list[Any]) -> None:
+    session = calls.open_session(server, f"claude-code:{records[0]['sessionId']}")
+
+    async def step(connection: Connection, number: int) -> None:
+        first = number * calls.EVENTS_PER_BATCH
+        events = [
+            {"event_uid": f"0:{at}", "event_kind": "message", "payload": record}
+            for at, record in enumerate(records[first : first + calls.EVENTS_PER_BATCH], first)
+        ]
+        batch = {"batch_id": str(number), "events": events}
+        await connection.request("POST", f"{calls.CAPTURE}/sessions/{session}/events:batch", batch)
+
+    Load(server.port, INGEST_TOKEN, step).times(math.ceil(len(records) / calls.EVENTS_PER_BATCH))
+
+
+def _upload_conversations(server: Server, events: int) -> None:
+    """Each exchange is a prompt, two replies, and a command, a read and an edit with results."""
+    exchanges = itertools.count()
+    for _ in range(events // EVENTS_PER_SESSION):
+        session, records = ClaudeSession(CLONE), list[Any]()
+        while len(records) < EVENTS_PER_SESSION:
+            n = next(exchanges)
+            path = f"{seed.directory_name(n)}/f{n % 50:02}.txt"
+            records += [
+                session.prompt(f"please see to ticket{n}: {seed.text(n, 200)[8:]}"),
+                session.reply(f"Please wait. {seed.text(n + 1, 300)[8:]}"),
+                session.call(f"run{n}", "Bash", command=f"pytest -q {path}"),
+                session.answer(f"run{n}", seed.text(n + 2, 600)),
+                session.call(f"read{n}", "Read", file_path=f"{CLONE}/{path}"),
+                session.answer(f"read{n}", seed.text(n + 3, 2000)),
+                *_edit(session, path, [seed.text(n + line, 60) for line in range(8)], f"edit{n}"),
+            ]
+        _upload(server, records)
+
+
+def _search_ms(server: Server, queries: list[str]) -> float:
+    found = []
+
+    async def step(connection: Connection, number: int) -> None:
+        reply = await connection.request(
+            "GET", f"/api/v1/search/sessions?q={quote(queries[number])}"
+        )
+        found.append(bool(orjson.loads(reply)["items"]))
+
+    latencies = Load(server.port, INGEST_TOKEN, step).times(len(queries)).latencies
+    require(all(found), "a search found nothing")
+    return statistics.quantiles(latencies, n=20)[-1] * 1000
