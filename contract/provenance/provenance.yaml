@@ -173,6 +173,7 @@ paths:
       parameters:
         - name: by
           in: query
+          description: What each item sums up.
           schema: {type: string, enum: [owner, agent, model, repo, day, week], default: owner}
         - $ref: "../search/sessions.yaml#/components/parameters/SessionsAtPath"
         - $ref: "../search/sessions.yaml#/components/parameters/SessionsOfOwner"

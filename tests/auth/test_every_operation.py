@@ -5,6 +5,7 @@ An admin must learn a secret that way, or the try would prove nothing.
 """
 
 import re
+from datetime import UTC, datetime
 from types import SimpleNamespace
 from urllib.parse import quote
 
@@ -12,6 +13,7 @@ import pytest
 
 from monotrunk.web.bundle import operations, resolve
 from tests.monorepo.confined import CLOSED, OUTSIDE, SCOPE, SECRET, WORD, build_world
+from tests.provenance.team import AgentSession, settle
 from tests.support import Git
 from tests.support.archives import unpacked
 from tests.support.tokens import issue
@@ -25,6 +27,7 @@ ABOUT_NOTHING = {
     "getCaptureDiscovery",
     "getCaptureLimits",
     "getMe",
+    "getIndexStatus",
 }
 
 
@@ -49,6 +52,15 @@ def capture_outside(server):
     child = send("PUT", f"{address}-child", json={"session_kind": "external_capture"})["capture_id"]
     family = {"parent": f"{WORD}-session", "relation": "sub-agent"}
     send("POST", f"/sessions/{child}/checkpoints", json=checkpoint | {"metadata": family})
+    work = AgentSession(OUTSIDE).prompt(0, f"See line 7 of the {WORD} file")
+    work.edit(1, f"{WORD}.txt", SECRET)
+    now = {"timestamp": datetime.now(UTC).isoformat()}
+    events = [
+        {"event_uid": f"1:{number}", "event_kind": "message", "payload": record | now}
+        for number, record in enumerate(work.records)
+    ]
+    send("POST", f"/sessions/{capture_id}/events:batch", json={"batch_id": "f", "events": events})
+    settle(server.client(token, "/api/v1"))
     ids = {"capture_id": capture_id, "parents": capture_id}
     return ids | {"digest": digest, "lease_id": lease, "repo": OUTSIDE}
 
@@ -78,6 +90,7 @@ def target(request, make_server, lab):
         outside | {"path": "/"},
         outside | {"path": "/third-party/lib"},
         outside | {"path": "/", "base": world.first_root},
+        {"q": outside["q"]},
         {"path": OUTSIDE, "id": outside["id"]},
     ]
     admin = server.client(issue(server, owner="admin", admin=True))

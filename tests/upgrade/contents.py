@@ -7,10 +7,11 @@ from tests.capture.support import PREFIX, Producer, event, file_op, secret
 from tests.capture.support import ok as captured
 from tests.monorepo.api import Api, ok
 from tests.monorepo.repositories import propose
+from tests.provenance.team import AgentSession, at, function
 from tests.transcripts.samples import ClaudeSession, jsonl
 from tests.upgrade.snapshot import clone_name
 
-APP, LIBRARY = "/project/app", "/third-party/lib"
+APP, PAY, LIBRARY = "/project/app", "/project/pay", "/third-party/lib"
 FILES = {"README.md": "# App\n", "src/main.py": "print(1)\n", "src/é x/util.py": "", "doc/a": "a\n"}
 PAYLOAD = {"text": "tab\t, backslash\\, NUL\0, newline\n, \\.\n, é", "number": 1.5}
 EVENTS = [event("0:0", PAYLOAD), event("0:1", None, "tool_call")]
@@ -50,6 +51,7 @@ def fill_trunk(server, git):
     ok(api.remove_import("/third-party/gone"))
 
     ids = _fill_capture(server, git.path) | {"first_commit": first}
+    _fill_linked(server, git)
     questions = [
         *_code_questions(paths),
         _get("/api/v1/blob", path=f"{APP}/src/main.py"),
@@ -72,18 +74,40 @@ def _fill_capture(server, scratch):
     captured(session.checkpoint("first", transcript_digest=digest))
     captured(session.checkpoint("second", transcript_digest=more, appends_to="first"))
 
-    transcript, token = scratch / "story.jsonl", scratch / "token"
-    transcript.write_bytes(jsonl(*ClaudeSession().story()))
-    token.write_text(secret("agent"))
-    options = (f"--server={server.url}", f"--token-file={token}", f"--repo={APP}")
-    command = [*server.command, "capture", "sync", *options, transcript]
-    subprocess.run(command, env=server.environment, check=True)
+    _sync(server, scratch, APP, ClaudeSession().story())
     [synced] = set(producer.search()) - {session.id}
 
     erased = producer.new_session(APP, "erased")
     captured(erased.events(event("0:0", "forget this")))
     server.admin("tombstone", "--erase", erased.id)
     return {"session": session.id, "synced": synced, "erased": erased.id, "digest": digest}
+
+
+def _sync(server, scratch, repo, records):
+    transcript, token = scratch / f"{clone_name(repo)}.jsonl", scratch / "token"
+    transcript.write_bytes(jsonl(*records))
+    token.write_text(secret("agent"))
+    options = (f"--server={server.url}", f"--token-file={token}", f"--repo={repo}")
+    command = [*server.command, "capture", "sync", *options, transcript]
+    subprocess.run(command, env=server.environment, check=True)
+
+
+def _fill_linked(server, git):
+    """An agent's work, by a plain push and by one with a merge, and a later clone from below."""
+    session = AgentSession(PAY).prompt(0, "Add the tax").edit(1, "src/tax.py", function("tax"))
+    session.prompt(2, "Add the fee").edit(3, "src/tax.py", function("fee"))
+    _sync(server, git.path, PAY, session.records)
+    pay = git.init("pay")
+    pay.environment |= dict.fromkeys(("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), at(9).isoformat())
+    pay.commit({"src/tax.py": function("tax")}, "Add the tax")
+    pay("push", server.git_url(PAY), "main")
+    pay("switch", "--create", "fee")
+    pay.commit({"src/tax.py": function("tax") + function("fee")}, "Add the fee")
+    pay.commit({"src/tax.py": "".join(map(function, ("tax", "fee", "by_hand")))}, "Add more")
+    pay("switch", "main")
+    pay("merge", "--no-ff", "--no-edit", "fee")
+    pay("push", server.git_url(PAY), "main")
+    git("ls-remote", server.git_url(f"{PAY}/src"))
 
 
 def fill_review(server, git):

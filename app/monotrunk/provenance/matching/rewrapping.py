@@ -23,7 +23,7 @@ class Rewrap(NamedTuple):
     text: str
 
 
-class _Flow:
+class _Unwrapped:
     """Lines as one text, whatever their breaks."""
 
     def __init__(self, keys: Sequence[str]) -> None:
@@ -43,9 +43,9 @@ def pair_rewrapped(
     if not stock.writings or lines.is_finished(span):
         return []
     span = range(len(lines.keys)) if span is None else span
-    ours = _Flow(lines.keys[span.start : span.stop])
+    ours = _Unwrapped(lines.keys[span.start : span.stop])
     free = [at for at, index in enumerate(span) if index not in lines.pairs]
-    flows = [_Flow(writing.keys) for writing in stock.writings]
+    flows = [_Unwrapped(writing.keys) for writing in stock.writings]
     places = _places({head for at in free for head in _heads(ours, at)}, stock, flows)
 
     def rewraps_from(at: int) -> Iterator[Rewrap]:
@@ -71,13 +71,13 @@ def pair_rewrapped(
     return paired
 
 
-def _heads(flow: _Flow, line: int) -> list[str]:
+def _heads(flow: _Unwrapped, line: int) -> list[str]:
     heads = dict.fromkeys(flow.head(line, characters) for characters in _HEAD_CHARACTERS)
     return [head for head in heads if len(head) >= _HEAD_CHARACTERS[-1]]
 
 
 def _places(
-    heads: set[str], stock: Stock, flows: Sequence[_Flow]
+    heads: set[str], stock: Stock, flows: Sequence[_Unwrapped]
 ) -> dict[str, list[tuple[int, int]]]:
     places: dict[str, list[tuple[int, int]]] = {head: [] for head in heads}
     for rank, (writing, flow) in enumerate(zip(stock.writings, flows, strict=True)):
@@ -89,7 +89,9 @@ def _places(
     return places
 
 
-def _common_end(ours: _Flow, at: int, theirs: _Flow, position: int) -> tuple[int, int] | None:
+def _common_end(
+    ours: _Unwrapped, at: int, theirs: _Unwrapped, position: int
+) -> tuple[int, int] | None:
     """The lines before which both sides next break at the same point, if all up to it is equal."""
     our_start, their_start = ours.starts[at], theirs.starts[position]
     our_end, their_end = at + 1, position + 1

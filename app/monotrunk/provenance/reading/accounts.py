@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 import orjson
 
-from monotrunk.git.pack_log import MONOREPO_ID
 from monotrunk.git.repository import Repository
 from monotrunk.monorepo import paths
 from monotrunk.monorepo.trunk import trees
-from monotrunk.monorepo.trunk.journal import ScopedCommit, originals_of
+from monotrunk.monorepo.trunk.journal import ScopedCommit
 from monotrunk.provenance.commit_times import window_of
 from monotrunk.provenance.origins import LineOrigin, follow
 from monotrunk.provenance.service import Provenance
@@ -46,11 +45,9 @@ class Account:
 
 
 async def stored_accounts(
-    provenance: Provenance, versions: Sequence[FileVersion]
+    provenance: Provenance, versions: Sequence[FileVersion], linked: Mapping[str, ScopedCommit]
 ) -> dict[FileVersion, Account]:
-    """Only for those of which the index holds something."""
-    copies = {each.commit for each in versions if each.repo_id == MONOREPO_ID}
-    linked = await originals_of(provenance.tenant.database, list(copies))
+    """Only for those of which the index holds something. `linked` has the copies' originals."""
     originals = {v: linked.get(v.commit, ScopedCommit(v.commit, v.scope)) for v in versions}
     accounts = await _accounts(provenance, {v: (originals[v].oid, v.path) for v in versions})
     missing = {version: originals[version] for version in versions if version not in accounts}

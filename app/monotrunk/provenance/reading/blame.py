@@ -23,7 +23,7 @@ async def blame_with_sources(
     for hunk in blamed.lines:
         numbers = range(hunk.original_start, hunk.original_end + 1)
         wanted[explainer.version(hunk.commit, hunk.original_path)] += numbers
-    edits = await explainer.explain(wanted, is_at_tip=rev in THE_TIP, follows_moves=True)
+    edits = await explainer.explain_blamed(wanted, is_at_tip=rev in THE_TIP)
     ids = {edit for own in edits.values() for edit in own.values()}
     sources = await sources_of(provenance.tenant, caller, ids)
 

@@ -10,7 +10,7 @@ from monotrunk.monorepo.history.changes import changes_of
 from monotrunk.monorepo.history.revisions import THE_TIP
 from monotrunk.provenance.matching.diffs import blocks_of
 from monotrunk.provenance.origins import spans
-from monotrunk.provenance.reading.explaining import Explainer, is_summary
+from monotrunk.provenance.reading.explaining import Explainer
 from monotrunk.provenance.reading.sources import record_reading, size_of, sources_of
 from monotrunk.provenance.service import Provenance
 from monotrunk_models.provenance import CommitProvenance, SourcedFile, SourcedRange
@@ -28,21 +28,18 @@ async def commit_provenance(
 async def unaudited_commit_provenance(
     provenance: Provenance, caller: Caller, path: str, rev: str
 ) -> CommitProvenance:
-    """For those who leave the prompts out. Lines that it only moved are not its sessions' work."""
+    """For those who leave the prompts out."""
     located, oid, changed = await changes_of(
         provenance.monorepo, provenance.admit(caller), path, rev
     )
-    explainer, commit = Explainer(provenance, located), await located.repository.commit(oid)
+    explainer = Explainer(provenance, located)
     added = await asyncio.to_thread(list, map(_added_lines, changed.files))
     wanted = {
         explainer.version(oid, located.spelled(file.path)): numbers
         for file, numbers in zip(changed.files, added, strict=True)
         if numbers
     }
-    if len(commit.parents) > 1 or is_summary(commit):
-        edits = await explainer.explain_brought(wanted, is_at_tip=rev in THE_TIP)
-    else:
-        edits = await explainer.explain(wanted, is_at_tip=rev in THE_TIP, follows_moves=False)
+    edits = await explainer.explain_added(oid, wanted, is_at_tip=rev in THE_TIP)
     ids = {edit for own in edits.values() for edit in own.values()}
     sources = await sources_of(provenance.tenant, caller, ids)
 

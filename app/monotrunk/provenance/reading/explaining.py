@@ -2,20 +2,20 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 from monotrunk.git import history
-from monotrunk.git.objects import Commit
 from monotrunk.git.pack_log import MONOREPO_ID
 from monotrunk.monorepo.history.revisions import Located
 from monotrunk.monorepo.trunk import tips
-from monotrunk.monorepo.trunk.journal import ScopedCommit
+from monotrunk.monorepo.trunk.journal import ScopedCommit, originals_of
 from monotrunk.provenance.candidates import match_commit
 from monotrunk.provenance.commit_diffs import diff_of
 from monotrunk.provenance.commit_times import window_of
 from monotrunk.provenance.matching.rules import Matched
 from monotrunk.provenance.origins import moves_of, trace
 from monotrunk.provenance.reading.accounts import Account, FileVersion, blob_of, stored_accounts
+from monotrunk.provenance.reading.summaries import heads_summed_up
 from monotrunk.provenance.service import Provenance
 
 WantedLines = Mapping[FileVersion, Collection[int]]
@@ -24,7 +24,6 @@ EditIds = dict[FileVersion, dict[int, int]]  # By line number.
 # For the work that needs git: matching commits that are on no main branch, and tracing lines.
 _SECONDS = 15
 _MAX_MOVES = 32
-_SUMMARY = b"Land "
 
 
 class Explainer:
@@ -40,36 +39,40 @@ class Explainer:
     def version(self, commit: str, path: str) -> FileVersion:
         return FileVersion(self._located.repository.id, self._located.scope, commit, path)
 
-    async def explain(
-        self, wanted: WantedLines, *, is_at_tip: bool, follows_moves: bool
-    ) -> EditIds:
-        """The commits are in the located history, and at or before the located commit."""
-        if not is_at_tip:
-            self._unlanded = dict.fromkeys(await self._commits_off_main())
-        return await self._explain(wanted, _MAX_MOVES if follows_moves else 0)
+    async def explain_blamed(self, wanted: WantedLines, *, is_at_tip: bool) -> EditIds:
+        """For lines as blame finds them, in the located commit or before it."""
+        await self._find_unlanded(is_at_tip)
+        return await self._explain(wanted, _MAX_MOVES)
 
-    async def explain_brought(self, wanted: WantedLines, *, is_at_tip: bool) -> EditIds:
-        """For lines that a merge or a summary brought, and that other commits wrote."""
-        accounts = {
-            version: await self._blamed(version, ScopedCommit(version.commit, version.scope), lines)
-            for version, lines in wanted.items()
-        }
-        if not is_at_tip:
-            self._unlanded = dict.fromkeys(await self._commits_off_main())
-        return await self._resolve(wanted, accounts, _MAX_MOVES)
+    async def explain_added(self, oid: str, wanted: WantedLines, *, is_at_tip: bool) -> EditIds:
+        """For the lines that one commit adds. Those that it only moved are not its work."""
+        await self._find_unlanded(is_at_tip)
+        if len((await self._located.repository.commit(oid)).parents) > 1:
+            here = ScopedCommit(oid, self._located.scope)
+            accounts = {v: await self._blamed(v, here, lines) for v, lines in wanted.items()}
+            return await self._resolve(wanted, accounts, _MAX_MOVES)
+        return await self._explain(wanted, 0)
 
     async def _explain(self, wanted: WantedLines, moves_left: int) -> EditIds:
-        accounts, landed = {}, []
+        provenance = self._provenance
+        may_be_copies = {
+            ScopedCommit(v.commit, v.scope) for v in wanted if v.repo_id == MONOREPO_ID
+        }
+        linked = await originals_of(provenance.tenant.database, [oid for oid, _ in may_be_copies])
+        heads = await heads_summed_up(provenance, may_be_copies, linked)
+        accounts, summed_up, landed = {}, {}, []
         for version, lines in wanted.items():
-            commit = await self._commit(version)
-            if source := await self._summed_up(version, commit):
-                accounts[version] = await self._blamed(version, source, lines)
-            elif version == self.version(*version[2:]) and commit.oid in self._unlanded:
-                accounts[version] = await self._matched_now(version, commit, lines, moves_left > 0)
+            likely = heads.get(ScopedCommit(version.commit, version.scope), ())
+            if head := await self._with_same_file(likely, version):
+                summed_up[version] = await self._blamed(version, head, lines)
+            elif version == self.version(*version[2:]) and version.commit in self._unlanded:
+                accounts[version] = await self._matched_now(version, lines, moves_left > 0)
             else:
                 landed.append(version)
-        accounts |= await stored_accounts(self._provenance, landed)
-        return await self._resolve(wanted, accounts, moves_left)
+        accounts |= await stored_accounts(provenance, landed, linked)
+        found = await self._resolve(wanted, accounts, moves_left)
+        behind = await self._resolve(wanted, summed_up, max(moves_left, 1))
+        return found | {version: behind[version] for version in summed_up}
 
     async def _resolve(
         self, wanted: WantedLines, accounts: Mapping[FileVersion, Account], moves_left: int
@@ -91,31 +94,29 @@ class Explainer:
                     found[version][number] = before[origin][there]
         return found
 
-    async def _commit(self, version: FileVersion) -> Commit:
-        repository = self._provenance.monorepo.git.repository(version.repo_id)
-        return await repository.commit(version.commit)
-
-    async def _commits_off_main(self) -> list[str]:
+    async def _find_unlanded(self, is_at_tip: bool) -> None:
         monorepo, located = self._provenance.monorepo, self._located
+        if is_at_tip:
+            return
         if located.repository.id == MONOREPO_ID:
             main = await tips.committed(monorepo.database, located.scope)
         else:
             imported = await monorepo.import_at(located.scope)
             main = imported.head if imported else None
-        if main == located.commit:
-            return []
-        async with located.repository.workspace() as workspace:
-            return await history.commits_since(workspace, main, [located.commit])
+        if main != located.commit:
+            async with located.repository.workspace() as workspace:
+                found = await history.commits_since(workspace, main, [located.commit])
+            self._unlanded = dict.fromkeys(found)
 
-    async def _summed_up(self, version: FileVersion, commit: Commit) -> ScopedCommit | None:
-        """Where the file has its own history, if a long push left only one commit here."""
-        if version.repo_id != MONOREPO_ID or not is_summary(commit):
-            return None
-        repository, source = self._provenance.monorepo.repository, tips.source_named_in(commit)
-        if not (source and await repository.has_commit(source.oid)):
-            return None
-        here = await blob_of(repository, ScopedCommit(commit.oid, version.scope), version.path)
-        return source if await blob_of(repository, source, version.path) == here else None
+    async def _with_same_file(
+        self, others: Sequence[ScopedCommit], version: FileVersion
+    ) -> ScopedCommit | None:
+        repository, own = self._provenance.monorepo.repository, (version.commit, version.scope)
+        for other in others:
+            here = await blob_of(repository, ScopedCommit(*own), version.path)
+            if await blob_of(repository, other, version.path) == here:
+                return other
+        return None
 
     async def _blamed(
         self, version: FileVersion, at: ScopedCommit, lines: Collection[int]
@@ -129,10 +130,11 @@ class Explainer:
         return account
 
     async def _matched_now(
-        self, version: FileVersion, commit: Commit, lines: Collection[int], follows_moves: bool
+        self, version: FileVersion, lines: Collection[int], follows_moves: bool
     ) -> Account:
         """A commit that is on no main branch uses nothing up, so nothing is stored."""
         account, tenant = Account(), self._provenance.tenant
+        commit = await self._located.repository.commit(version.commit)
         if (matched := self._unlanded[commit.oid]) is None:
             if not self._has_time():
                 return account
@@ -156,8 +158,3 @@ class Explainer:
     def _has_time(self) -> bool:
         self.is_cut |= time.monotonic() > self._deadline
         return not self.is_cut
-
-
-def is_summary(commit: Commit) -> bool:
-    is_marked = b"\n\n" + _SUMMARY in commit.data and tips.source_named_in(commit)
-    return bool(is_marked) and commit.description.message.startswith(_SUMMARY)
