@@ -97,20 +97,25 @@ paths:
               schema: {$ref: "../schemas/capture.yaml#/$defs/SessionPage"}
               example:
                 items:
-                  - &session
-                    capture_id: 1
-                    client_session_id: fix-login-timeout
-                    repo_id: /project
-                    tenant_id: default
-                    deployment_id: default
-                    producer_id: ci
-                    session_kind: external_capture
-                    started_at: "2026-01-02T03:04:05Z"
-                    ended_at: null
-                    completeness: incomplete
-                    partial_reason: null
-                    created_at: "2026-01-02T03:04:06.120000Z"
-                    updated_at: "2026-01-02T03:04:06.480000Z"
+                  - &overview
+                    <<: &session
+                      capture_id: 1
+                      client_session_id: fix-login-timeout
+                      repo_id: /project
+                      tenant_id: default
+                      deployment_id: default
+                      producer_id: ci
+                      session_kind: external_capture
+                      started_at: "2026-01-02T03:04:05Z"
+                      ended_at: null
+                      completeness: incomplete
+                      partial_reason: null
+                      created_at: "2026-01-02T03:04:06.120000Z"
+                      updated_at: "2026-01-02T03:04:06.480000Z"
+                    title: Fix the login timeout
+                    agent: claude-code
+                    last_active_at: "2026-01-02T03:04:06Z"
+                    children: []
                 next_cursor: "1"
         "400": {$ref: "common.yaml#/components/responses/CaptureBadRequest"}
         "401": {$ref: "common.yaml#/components/responses/CaptureUnauthorized"}
@@ -178,7 +183,7 @@ paths:
               schema: {$ref: "../schemas/capture.yaml#/$defs/SessionSummaryPage"}
               example:
                 items:
-                  - <<: *session
+                  - <<: *overview
                     metadata: {title: Fix the login timeout}
                 next_cursor: null
           links:
@@ -252,7 +257,8 @@ paths:
                 items:
                   - parent_id: 2
                     session:
-                      <<: *session
+                      <<: *overview
+                      title: Find the timeout
                       metadata: {title: Find the timeout, parent: plan-login, relation: sub-agent}
                 next_cursor: null
           links:

@@ -154,12 +154,49 @@ $defs:
         format: date-time
         description: When `completeness` or `partial_reason` last changed.
 
+  SessionOverview:
+    type: object
+    description: A session, with what a person picks it by.
+    required:
+      - capture_id
+      - client_session_id
+      - repo_id
+      - tenant_id
+      - deployment_id
+      - producer_id
+      - session_kind
+      - started_at
+      - ended_at
+      - completeness
+      - partial_reason
+      - created_at
+      - updated_at
+      - title
+      - agent
+      - last_active_at
+      - children
+    additionalProperties: false
+    properties: &overview-properties
+      <<: *session-properties
+      title:
+        type: [string, "null"]
+        description: As the latest checkpoint's metadata names it, or else as its events do.
+      agent: {type: [string, "null"], description: "Found as `title` is, such as `claude-code`."}
+      last_active_at:
+        type: string
+        format: date-time
+        description: The latest checkpoint's `active_at`, or else the last upload or the start.
+      children:
+        type: array
+        items: *row-id
+        description: Its own sub-agents that the token may read, oldest first.
+
   SessionPage:
     type: object
     required: [items, next_cursor]
     additionalProperties: false
     properties:
-      items: {type: array, items: {$ref: "#/$defs/Session"}}
+      items: {type: array, items: {$ref: "#/$defs/SessionOverview"}}
       next_cursor: &next-cursor
         type: [string, "null"]
         description: Pass it as `cursor` for the next page. Null on the last page.
@@ -180,10 +217,14 @@ $defs:
       - partial_reason
       - created_at
       - updated_at
+      - title
+      - agent
+      - last_active_at
+      - children
       - metadata
     additionalProperties: false
     properties:
-      <<: *session-properties
+      <<: *overview-properties
       metadata: {description: "The metadata of the session's latest checkpoint, or null."}
 
   SessionSummaryPage:

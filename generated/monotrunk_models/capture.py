@@ -65,8 +65,28 @@ class Session(TypedDict):
     updated_at: str
 
 
+class SessionOverview(TypedDict):
+    capture_id: int
+    client_session_id: str
+    repo_id: str
+    tenant_id: str
+    deployment_id: str
+    producer_id: str
+    session_kind: SessionKind
+    started_at: str | None
+    ended_at: str | None
+    completeness: Completeness
+    partial_reason: Literal["missing_raw"] | None
+    created_at: str
+    updated_at: str
+    title: str | None
+    agent: str | None
+    last_active_at: str
+    children: list[int]
+
+
 class SessionPage(TypedDict):
-    items: list[Session]
+    items: list[SessionOverview]
     next_cursor: str | None
 
 
@@ -84,6 +104,10 @@ class SessionSummary(TypedDict):
     partial_reason: Literal["missing_raw"] | None
     created_at: str
     updated_at: str
+    title: str | None
+    agent: str | None
+    last_active_at: str
+    children: list[int]
     metadata: Any
 
 

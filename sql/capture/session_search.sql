@@ -1,5 +1,5 @@
--- A page of sessions, newest first, with the metadata of each one's latest checkpoint. Run after
--- planner_use_values, so that absent filters drop out and the best remaining index is used.
+-- A page of sessions, newest first. Run after planner_use_values, so that absent filters drop out
+-- and the best remaining index is used.
 -- Parameters: $1 deployment_id, $2 tenant_id, $3 repo prefixes (each ends in a slash),
 --   $4 a prefix common to them, $5 producer_id or null, $6 earliest start or null,
 --   $7 id to start below, $8 row limit, $9 the token that created them or null for any,
@@ -8,14 +8,7 @@
 SELECT
     s.id, s.client_session_id, s.repo_id, s.tenant_id, s.deployment_id, s.producer_id,
     s.session_kind, s.started_at, s.ended_at, s.completeness, s.partial_reason, s.created_at,
-    s.updated_at,
-    (
-        SELECT c.metadata
-        FROM agent_capture_checkpoint AS c
-        WHERE c.capture_id = s.id
-        ORDER BY c.id DESC
-        LIMIT 1
-    ) AS metadata
+    s.updated_at
 FROM agent_capture_session AS s
 WHERE
     s.deployment_id = $1 AND s.tenant_id = $2

@@ -9,14 +9,7 @@
 SELECT
     s.id, s.client_session_id, s.repo_id, s.tenant_id, s.deployment_id, s.producer_id,
     s.session_kind, s.started_at, s.ended_at, s.completeness, s.partial_reason, s.created_at,
-    s.updated_at,
-    (
-        SELECT c.metadata
-        FROM agent_capture_checkpoint AS c
-        WHERE c.capture_id = s.id
-        ORDER BY c.id DESC
-        LIMIT 1
-    ) AS metadata
+    s.updated_at
 FROM agent_capture_session AS s
 WHERE
     s.deployment_id = $1 AND s.tenant_id = $2

@@ -14,7 +14,8 @@ from monotrunk.capture.events.file_ops import add_file_ops, list_file_ops
 from monotrunk.capture.events.ingest import add_events
 from monotrunk.capture.events.reading import list_events
 from monotrunk.capture.sessions.checkpoints import add_checkpoint, list_checkpoints
-from monotrunk.capture.sessions.records import get_session, list_sessions, put_session
+from monotrunk.capture.sessions.overviews import list_sessions
+from monotrunk.capture.sessions.records import get_session, put_session
 from monotrunk.capture.sessions.search import SessionFilter, search_sessions
 from monotrunk.capture.tenant import Tenant
 from monotrunk.config import load_config

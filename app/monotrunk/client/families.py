@@ -25,8 +25,12 @@ def sub_agents_of(api: CaptureApi, capture_ids: Sequence[int]) -> dict[int, list
         found = list(api.sub_agents(level))
         for link in found:
             children[link["parent_id"]].append(link["session"])
-        level = sorted({link["session"]["capture_id"] for link in found} - children.keys())
+        level = sorted(set(_parents_among(link["session"] for link in found)) - children.keys())
     return {each: _below(each, children) for each in capture_ids}
+
+
+def _parents_among(sessions: Iterable[SessionSummary]) -> list[int]:
+    return [session["capture_id"] for session in sessions if session.get("children")]
 
 
 def _below(capture_id: int, children: dict[int, list[SessionSummary]]) -> list[SessionSummary]:
@@ -36,7 +40,7 @@ def _below(capture_id: int, children: dict[int, list[SessionSummary]]) -> list[S
         session = waiting.pop()
         if session["capture_id"] != capture_id and session["capture_id"] not in found:
             found[session["capture_id"]] = session
-            waiting += children[session["capture_id"]]
+            waiting += children.get(session["capture_id"], [])
     return [found[each] for each in sorted(found)]
 
 
@@ -48,9 +52,9 @@ def totals(metadata: object, sub_agents: Iterable[SessionSummary]) -> dict[str, 
 
 def with_families(api: CaptureApi, sessions: Iterator[SessionSummary]) -> Iterator[ListedSession]:
     while page := list(islice(sessions, PAGE_SIZE)):
-        families = sub_agents_of(api, [session["capture_id"] for session in page])
+        families = sub_agents_of(api, _parents_among(page))
         for session in page:
-            sub_agents = families[session["capture_id"]]
+            sub_agents = families.get(session["capture_id"], [])
             yield {
                 **session,
                 "sub_agents": [each["capture_id"] for each in sub_agents],

@@ -77,7 +77,12 @@ def print_sessions(sessions: Iterable[ListedSession]) -> None:
 
 
 def title_of(session: SessionSummary) -> str:
-    return as_text(as_record(session["metadata"]).get("title")) or session["client_session_id"]
+    return _label(session, "title") or session["client_session_id"]
+
+
+def _label(session: SessionSummary, key: str) -> str:
+    """A server of the first release gives it only in the metadata."""
+    return as_text(session.get(key)) or as_text(as_record(session["metadata"]).get(key))
 
 
 def _row(session: ListedSession) -> list[str]:
@@ -90,7 +95,7 @@ def _row(session: ListedSession) -> list[str]:
     cells = (
         str(session["capture_id"]),
         local_time(session["started_at"] or session["created_at"]),
-        as_text(metadata.get("agent")) or "-",
+        _label(session, "agent") or "-",
         MODEL_DATE.sub("", as_text(metadata.get("model"))) or "-",
         session["repo_id"],
         f"↳ {title}" if metadata.get("parent") else title,

@@ -7,7 +7,7 @@ from monotrunk.capture.handlers.admission import (
     admit_writer,
     capture_id_of,
 )
-from monotrunk.capture.sessions import checkpoints, families, records, search, tombstones
+from monotrunk.capture.sessions import checkpoints, families, overviews, records, search, tombstones
 from monotrunk.capture.sessions.writes import replay_or_refuse
 from monotrunk.capture.tenant import Tenant
 from monotrunk.web.errors import SchemaViolation
@@ -49,7 +49,7 @@ async def get_session(tenant: Tenant, request: ApiRequest) -> Session:
 
 async def list_sessions(tenant: Tenant, request: ApiRequest) -> SessionPage:
     caller, repo_id = admit_to_repo(request)
-    return await records.list_sessions(tenant, caller, repo_id, PageRequest.parse(request.query))
+    return await overviews.list_sessions(tenant, caller, repo_id, PageRequest.parse(request.query))
 
 
 async def search_sessions(tenant: Tenant, request: ApiRequest) -> SessionSummaryPage:

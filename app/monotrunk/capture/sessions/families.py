@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from monotrunk.auth.caller import Caller
 from monotrunk.capture.access import require_capture_token
-from monotrunk.capture.sessions.search import summary_of
+from monotrunk.capture.sessions.overviews import sub_agent_rows, summaries
 from monotrunk.capture.tenant import Tenant
 from monotrunk.storage.database import Row
 from monotrunk.web.paging import PageRequest
@@ -25,21 +25,11 @@ async def list_sub_agents(
     tenant: Tenant, caller: Caller, parent_ids: Sequence[int], page: PageRequest
 ) -> SubAgentPage:
     require_capture_token(caller)
-    rows, next_cursor = page.cut(
-        await tenant.database.fetch(
-            "capture/session_list_sub_agents",
-            *tenant.scope,
-            parent_ids,
-            caller.prefixes,
-            caller.readable_producer,
-            caller.readable_uploader,
-            False,
-            page.after,
-            page.rows_to_fetch,
-        )
-    )
+    found = await sub_agent_rows(tenant, caller, parent_ids, page.after, page.rows_to_fetch)
+    rows, next_cursor = page.cut(found)
+    pairs = zip(rows, await summaries(tenant, caller, rows), strict=True)
     return {
-        "items": [{"parent_id": row["parent_id"], "session": summary_of(row)} for row in rows],
+        "items": [{"parent_id": row["parent_id"], "session": session} for row, session in pairs],
         "next_cursor": next_cursor,
     }
 

@@ -7,15 +7,9 @@ from monotrunk.capture.sessions.writes import ReceiptKey, SessionWrite
 from monotrunk.capture.stored_json import fingerprint
 from monotrunk.capture.tenant import Tenant
 from monotrunk.storage.database import Row
-from monotrunk.web.paging import PageRequest
 from monotrunk.web.refusals import StateConflict
 from monotrunk.web.scalars import format_optional_time, format_time, parse_time
-from monotrunk_models.capture import (
-    Session,
-    SessionCreated,
-    SessionPage,
-    SessionPut,
-)
+from monotrunk_models.capture import Session, SessionCreated, SessionPut
 
 
 async def require_usable_identity(
@@ -30,7 +24,7 @@ async def require_usable_identity(
 async def put_session(
     tenant: Tenant, caller: Caller, repo_id: str, client_session_id: str, body: SessionPut
 ) -> SessionCreated:
-    """`repo_id` is as `parse_repo_id` returns it, here and in `list_sessions`."""
+    """`repo_id` is as `parse_repo_id` returns it."""
     identity = _identity(tenant, caller, repo_id, client_session_id)
     kind = body["session_kind"]
     started_at = parse_time("started_at", body.get("started_at"))
@@ -56,24 +50,6 @@ async def put_session(
 
 async def get_session(tenant: Tenant, caller: Caller, capture_id: int) -> Session:
     return session_of(await readable_session(tenant, caller, capture_id))
-
-
-async def list_sessions(
-    tenant: Tenant, caller: Caller, repo_id: str, page: PageRequest
-) -> SessionPage:
-    require_repo(caller, repo_id)
-    rows, next_cursor = page.cut(
-        await tenant.database.fetch(
-            "capture/session_list",
-            *tenant.scope,
-            repo_id,
-            caller.readable_producer,
-            page.after,
-            page.rows_to_fetch,
-            caller.readable_uploader,
-        )
-    )
-    return {"items": [session_of(row) for row in rows], "next_cursor": next_cursor}
 
 
 def session_of(row: Row) -> Session:

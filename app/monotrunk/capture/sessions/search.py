@@ -7,13 +7,11 @@ from datetime import datetime
 from monotrunk.auth.caller import Caller
 from monotrunk.capture.access import require_capture_token
 from monotrunk.capture.paths import as_prefix, narrow
-from monotrunk.capture.sessions.records import session_of
-from monotrunk.capture.stored_json import stored_json
+from monotrunk.capture.sessions.overviews import summaries
 from monotrunk.capture.tenant import Tenant
-from monotrunk.storage.database import Row
 from monotrunk.web.paging import PageRequest
 from monotrunk.web.scalars import MAX_INT
-from monotrunk_models.capture import FileOpKind, SessionSummary, SessionSummaryPage
+from monotrunk_models.capture import FileOpKind, SessionSummaryPage
 
 WRITING_OPS = ("write", "patch", "delete")
 
@@ -68,8 +66,4 @@ async def search_sessions(
         else:
             rows = await transaction.fetch("capture/session_search", *filters)
     rows, next_cursor = page.cut(rows)
-    return {"items": [summary_of(row) for row in rows], "next_cursor": next_cursor}
-
-
-def summary_of(row: Row) -> SessionSummary:
-    return {**session_of(row), "metadata": stored_json(row["metadata"])}
+    return {"items": await summaries(tenant, caller, rows), "next_cursor": next_cursor}
