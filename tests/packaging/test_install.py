@@ -71,6 +71,9 @@ def test_the_tour_runs_as_written_on_the_wheel(installed):
     (clone,) = installed.glob("*/hello")
     assert Git(clone)("ls-files").split() == ["NOTES.md", "hello.py"]
     assert re.search(r"/project/hello +Greet me", finished.stdout)
+    # What the README shows of `why`, apart from ids, names and times.
+    shown = re.search(r"```\n(hello.py:2 .*?)```", readme, re.DOTALL)[1]
+    assert shown[shown.index("Prompt") : shown.index("More")] in finished.stdout
 
 
 def test_the_dependencies_are_exactly_what_the_source_imports():

@@ -6,12 +6,12 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from monotrunk.client.reader_state import restored, saved
 
 from monotrunk.client.transcript_files import transcripts_in
 from monotrunk.transcripts.formats import readers
 from monotrunk.transcripts.lines import records
 from monotrunk.transcripts.patches import from_section, patch_between
+from monotrunk.transcripts.reader_state import restored, saved
 from tests.transcripts import more_samples as more
 from tests.transcripts.samples import (
     ClaudeSession,
@@ -58,6 +58,7 @@ def test_claude_code():
         session.call("3", "Edit", **EDIT),
         session.call("4", "Edit", **EDIT),
         session.call("5", "mcp__tracker__open", ticket=12),
+        session.call("6", "TodoWrite", todos=[{"content": "Round"}, {"content": "Test"}]),
         session.answer("1", [{"type": "text", "text": "tax.py:3"}]),
         session.answer("2") | details,
         session.answer("3"),
@@ -66,6 +67,7 @@ def test_claude_code():
         ("tool", "1", "round in src/pay, *.py"),
         *(("tool", number, "tax.py") for number in "234"),
         ("tool", "5", '{"ticket":12}'),
+        ("tool", "6", "Round; Test"),
         ("output", "1", "tax.py:3"),
         ("output", "2", "done"),
         ("tax.py", "2", "@@ -7,1 +7,2 @@\n \tkept\n+\tadded\n"),

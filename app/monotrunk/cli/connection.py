@@ -43,10 +43,10 @@ def connection_options(command: Command) -> Command:
 
 
 @contextmanager
-def connected(kind: type[Api]) -> Iterator[Api]:
+def connected(kind: type[Api], directory: str = ".") -> Iterator[Api]:
     from monotrunk.client.connection import connect_to
 
     given = click.get_current_context().meta
     server, token_file = given.get("connection.server"), given.get("connection.token_file")
-    with closing(connect_to(kind, server, token_file)) as api:
+    with closing(connect_to(kind, server, token_file, directory)) as api:
         yield api

@@ -25,10 +25,13 @@ def connect(server: str | None, token_file: Path | None) -> CaptureApi:
     return connect_to(CaptureApi, server, token_file)
 
 
-def connect_to(kind: type[Api], server: str | None, token_file: Path | None) -> Api:
+def connect_to(
+    kind: type[Api], server: str | None, token_file: Path | None, directory: str = "."
+) -> Api:
+    """`directory` is in the clone whose remotes count."""
     given = _given_token(token_file)
-    url = find_server(server, has_token=given is not None)
-    return open_api(kind, url, *(given or _found_token(url)))
+    url = find_server(server, has_token=given is not None, directory=directory)
+    return open_api(kind, url, *(given or _found_token(url, directory)))
 
 
 def open_api(kind: type[Api], url: httpx.URL, token: str, token_source: str) -> Api:
@@ -43,11 +46,11 @@ def open_api(kind: type[Api], url: httpx.URL, token: str, token_source: str) -> 
         ) from None
 
 
-def find_server(named: str | None, has_token: bool = False) -> httpx.URL:
+def find_server(named: str | None, has_token: bool = False, directory: str = ".") -> httpx.URL:
     if named := named or os.environ.get(SERVER_VARIABLE):
         return server_url(named)
     known = [httpx.URL(server) for server in logins.servers()]
-    for remote in _remotes():
+    for remote in _remotes(directory):
         for server in (*known, DEFAULT_SERVER):
             if repo_of_remote(str(remote), server):
                 return server
@@ -86,8 +89,8 @@ def _given_token(token_file: Path | None) -> tuple[str, str] | None:
     return None
 
 
-def _found_token(server: httpx.URL) -> tuple[str, str]:
-    for remote in _remotes():
+def _found_token(server: httpx.URL, directory: str) -> tuple[str, str]:
+    for remote in _remotes(directory):
         # A configured push token in a remote would not do, as it works for code alone.
         if remote.password.startswith(ISSUED_PREFIX) and repo_of_remote(str(remote), server):
             return logins.checked_token(remote.password), "the clone's remote"
@@ -104,11 +107,11 @@ def _found_token(server: httpx.URL) -> tuple[str, str]:
     )
 
 
-def _remotes() -> list[httpx.URL]:
-    """Those of the clone that the command runs in, as far as they are HTTP URLs."""
+def _remotes(directory: str) -> list[httpx.URL]:
+    """Those of the clone that holds `directory`, as far as they are HTTP URLs."""
     found = []
     try:
-        remotes = remote_urls(".")
+        remotes = remote_urls(directory)
     except UserError:  # Without Git there is no clone, and reading sessions needs none.
         return []
     for remote in remotes:

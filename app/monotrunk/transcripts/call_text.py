@@ -3,7 +3,7 @@
 import orjson
 
 from monotrunk.transcripts.lines import Record
-from monotrunk.transcripts.reader import as_list, as_text
+from monotrunk.transcripts.reader import as_list, as_record, as_text
 
 PATHS = ("file_path", "filePath", "absolute_path", "path", "dir_path", "target_file")
 PLACES = ("target_directory", "target_notebook")
@@ -13,6 +13,8 @@ MAX_ARGUMENT_BYTES = 4096
 
 def in_full(text: str, arguments: Record) -> str:
     """`text` with the paths that it leaves out. For a tool that we do not know, its arguments."""
+    steps = (as_text(as_record(each).get("content")) for each in as_list(arguments.get("todos")))
+    text = text or "; ".join(filter(None, steps))
     given = (arguments.get(key) for key in (*PATHS, *PLACES, *OTHER_PATHS))
     paths = (as_text(each) for value in given for each in as_list(value) or [value])
     missing = ", ".join(path for path in dict.fromkeys(paths) if path not in ("", ".", text))

@@ -31,6 +31,20 @@ def patch_between(old: str, new: str, whole: bool) -> str:
     return joined(lines)
 
 
+def kept_lines(before: list[str], after: list[str]) -> Iterator[tuple[int, int]]:
+    """The places in `after` and in `before`, from 0, of each line that stayed."""
+    old_at = new_at = 0
+    for new_end, old_end in [*_in_order(line_origins(before, after)), (len(after), len(before))]:
+        old, new = before[old_at:old_end], after[new_at:new_end]
+        start = shared_length(old, new)
+        end = shared_length(reversed(old[start:]), reversed(new[start:]))
+        yield from ((new_at + step, old_at + step) for step in range(start))
+        yield from ((new_end - step, old_end - step) for step in range(end, 0, -1))
+        if new_end < len(after):
+            yield new_end, old_end
+        old_at, new_at = old_end + 1, new_end + 1
+
+
 def hunk_header(old_start: int, new_start: int, hunk: list[str]) -> str:
     old, new = _counts(hunk)
     # An empty side is numbered by the line before it.
@@ -71,14 +85,10 @@ def _counts(hunk: list[str]) -> tuple[int, int]:
 
 def _marked(before: list[str], after: list[str]) -> Iterator[str]:
     old_at = new_at = 0
-    for new_end, old_end in [*_in_order(line_origins(before, after)), (len(after), len(before))]:
-        old, new = before[old_at:old_end], after[new_at:new_end]
-        start = shared_length(old, new)
-        end = shared_length(reversed(old[start:]), reversed(new[start:]))
-        yield from (f" {line}" for line in old[:start])
-        yield from (f"-{line}" for line in old[start : len(old) - end])
-        yield from (f"+{line}" for line in new[start : len(new) - end])
-        yield from (f" {line}" for line in after[new_end - end : new_end + 1])
+    for new_end, old_end in [*kept_lines(before, after), (len(after), len(before))]:
+        yield from (f"-{line}" for line in before[old_at:old_end])
+        yield from (f"+{line}" for line in after[new_at:new_end])
+        yield from (f" {line}" for line in after[new_end : new_end + 1])
         old_at, new_at = old_end + 1, new_end + 1
 
 

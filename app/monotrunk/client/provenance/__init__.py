@@ -1,0 +1,1 @@
+"""`why`, `blame`, `capture search` and `capture usage`: what the server's index knows."""
