@@ -71,7 +71,11 @@ def target(request, make_server, lab):
     world = build_world(server, Git(lab.new_directory()))
     other = server.client(issue(server, owner=f"{WORD}-bot"), "/api/v1")
     file, ids = f"{OUTSIDE}/{WORD}.txt", world.ids
+    if request.param == "token":
+        status = {"path": OUTSIDE, "commit": ids["commit"], "context": WORD, "state": "success"}
+        world.staff.post("/statuses", **status).raise_for_status()
     outside = {
+        "commit": ids["commit"],
         **dict.fromkeys(["path", "path_context", "from_path", "to_path"], OUTSIDE),
         "file": file,
         "q": "line 7",

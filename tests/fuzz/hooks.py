@@ -56,6 +56,7 @@ REFUSALS = {
     "searchCode": [EXTENT, "not a usable regular expression", "must not contain a '..' segment"],
     **dict.fromkeys(["getLog", "getCommit", "compareRevisions", "getBlame"], (EXTENT,)),
     **dict.fromkeys(["getBlameWithSources", "getCommitProvenance", "getAgentTrace"], (EXTENT,)),
+    **dict.fromkeys(["postStatus", "listStatuses"], (EXTENT,)),
     "getUsage": [CALENDAR],
     # A schema's pattern cannot name the letters of every script.
     "searchTurns": [CALENDAR, "must hold a letter or a digit"],
@@ -84,7 +85,7 @@ REFUSALS = {
 }
 
 
-# By operation: path parameters that the server chooses at random, so no example can be right.
+# By operation: path parameters, or else body fields, that no example can foresee.
 REAL_IDS = json.loads(os.environ.get("REAL_IDS", "{}"))
 # The ids and owners of the tokens that the run calls with.
 OWN_TOKENS = json.loads(os.environ.get("OWN_TOKENS", '{"ids": [], "owners": []}'))
@@ -112,7 +113,10 @@ def before_call(context, case, kwargs):
     phase = case.meta and case.meta.phase.name
     operation = case.operation.definition.raw["operationId"]
     if phase == TestPhase.EXAMPLES and operation in REAL_IDS:
-        case.path_parameters |= REAL_IDS[operation]
+        if case.path_parameters:
+            case.path_parameters |= REAL_IDS[operation]
+        else:
+            case.body = case.body | REAL_IDS[operation]
     # If it revoked those, every later request would end at a 401.
     if operation == "revokeToken" and is_own_id((case.path_parameters or {}).get("id")):
         case.path_parameters["id"] = 2**62

@@ -56,6 +56,7 @@ def populate(server, tokens):
         "files": [f"{path}/{name}" for path in REPOSITORIES[1:] for name in FILES],
         "names": ["README.md", "src", "lib", "main.py", "doc", ".gitkeep", "new", "v1.0.0"],
         "revisions": ["", "main", "HEAD", commit],
+        "commits": [commit],
         "repositories": REPOSITORIES,
         "phrases": ["print", "App", "a", "Placeholder", r"p\w+"],
         "globs": ["*.py", "src/**", "/README.md"],
@@ -83,11 +84,13 @@ def populate(server, tokens):
         **dict.fromkeys(["body.from_path", "body.to_path"], "directories"),
         **dict.fromkeys(["path.name", "body.name", "body.from_name", "body.to_name"], "names"),
         **dict.fromkeys(["query.refs", "body.target"], "revisions"),
+        **dict.fromkeys(["query.commit", "body.commit"], "commits"),
         **dict.fromkeys(["query.rev", "query.base", "query.head"], "revisions"),
     }
     issue(server, owner="retired-bot")  # Whom the contract's example offboards.
     holder, spare = server.client(tokens["ISSUED_TOKEN"], "/api/v1"), {"owner": OWNER, "read": []}
     real_ids = {"revokeToken": {"id": _send(holder, "POST", "/tokens", json=spare)["id"]}}
+    real_ids["postStatus"] = {"path": "/project/app", "commit": commit}
     words["owners"] = [OWNER, "tester", "agent"]
     everywhere |= dict.fromkeys(["body.owner", "query.owner"], "owners")
     everywhere |= dict.fromkeys(["body.read[*]", "body.write[*]"], "directories")

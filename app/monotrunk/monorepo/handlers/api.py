@@ -16,6 +16,7 @@ from monotrunk.monorepo.handlers import (
     reads,
     review,
     smart_http,
+    statuses,
     tags,
 )
 from monotrunk.monorepo.handlers.envelope import render_error, success
@@ -65,6 +66,8 @@ PLAIN_OPERATIONS: dict[str, JsonHandler] = {
     "getCommit": history.get_commit,
     "compareRevisions": history.compare,
     "getBlame": history.get_blame,
+    "postStatus": statuses.post_status,
+    "listStatuses": statuses.list_statuses,
 }
 
 # The same, for those that make their own response.

@@ -1,0 +1,1 @@
+"""What CI reports of a commit."""
