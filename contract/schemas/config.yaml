@@ -413,10 +413,17 @@ $defs:
             - agent_capture.events.committed
             - agent_capture.checkpoint.committed
             - repo.push
+            - cl.opened
+            - cl.updated
+            - cl.commented
+            - cl.approved
+            - cl.merged
+            - cl.closed
+            - cl.reopened
             - oci.manifest.published
             - lfs.object.uploaded
             - lfs.media.finalized
-        description: The event types it receives. Only the two `agent_capture` types are sent.
+        description: The event types it receives. The `oci` and `lfs` types are never sent.
       agent_tenants:
         type: array
         items: {$ref: "#/$defs/ConfigText"}
@@ -431,7 +438,7 @@ $defs:
         type: array
         items: {type: string}
         default: []
-        description: Accepted and unused.
+        description: The directories whose `repo.push` and `cl` events it receives.
       lfs_paths:
         type: array
         items: {type: string}

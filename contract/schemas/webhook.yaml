@@ -61,3 +61,51 @@ $defs:
       checkpoint_id: {type: string}
       completeness: *completeness
       raw_committed: {type: boolean, description: Whether the checkpoint has a raw transcript.}
+
+  PushEnvelope:
+    type: object
+    required: [schema_version, event_id, event_type, occurred_at, source, scope, data]
+    additionalProperties: false
+    properties:
+      schema_version: {type: integer, enum: [1]}
+      event_id: &event_id
+        type: string
+        format: uuid
+        description: The same for every target and every retry, so receivers can drop repeats.
+      event_type: {type: string, enum: [repo.push]}
+      occurred_at: {type: integer, description: Unix seconds.}
+      source: {type: string, enum: [monorepo]}
+      scope: {$ref: "#/$defs/WebhookScope"}
+      data: {$ref: "feed.yaml#/$defs/FeedItem"}
+
+  ChangeListEnvelope:
+    type: object
+    required: [schema_version, event_id, event_type, occurred_at, source, scope, data]
+    additionalProperties: false
+    properties:
+      schema_version: {type: integer, enum: [1]}
+      event_id: *event_id
+      event_type: {$ref: "#/$defs/ChangeListEventType"}
+      occurred_at: {type: integer, description: Unix seconds.}
+      source: {type: string, enum: [monorepo]}
+      scope: {$ref: "#/$defs/WebhookScope"}
+      data: {$ref: "#/$defs/ChangeListEvent"}
+
+  ChangeListEventType:
+    type: string
+    enum: [cl.opened, cl.updated, cl.commented, cl.approved, cl.merged, cl.closed, cl.reopened]
+
+  ChangeListEvent:
+    type: object
+    required: [link, path, branch, title, owner, head, actor, comment_id, merge_commit]
+    additionalProperties: false
+    properties:
+      link: {type: string}
+      path: {type: string, description: The directory whose clone has `head`.}
+      branch: {type: [string, "null"]}
+      title: {type: string}
+      owner: {type: string}
+      head: {type: string}
+      actor: {type: string, description: Whose token caused the event.}
+      comment_id: {type: [integer, "null"], format: int64, description: Only for `cl.commented`.}
+      merge_commit: {type: [string, "null"], description: Only for `cl.merged`.}

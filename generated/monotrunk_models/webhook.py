@@ -30,6 +30,45 @@ class CheckpointCommitted(TypedDict):
     raw_committed: bool
 
 
+class FeedItem(TypedDict):
+    path: str | None
+    ref: str
+    old: str | None
+    new: str | None
+    actor: str
+    time: str
+    changed_paths: list[str]
+    truncated: bool
+
+
+class FeedPage(TypedDict):
+    items: list[FeedItem]
+    next_cursor: str
+
+
+ChangeListEventType: TypeAlias = Literal[
+    "cl.opened",
+    "cl.updated",
+    "cl.commented",
+    "cl.approved",
+    "cl.merged",
+    "cl.closed",
+    "cl.reopened",
+]
+
+
+class ChangeListEvent(TypedDict):
+    link: str
+    path: str
+    branch: str | None
+    title: str
+    owner: str
+    head: str
+    actor: str
+    comment_id: int | None
+    merge_commit: str | None
+
+
 class WebhookEnvelope(TypedDict):
     schema_version: Literal[1]
     event_id: str
@@ -38,3 +77,23 @@ class WebhookEnvelope(TypedDict):
     source: Literal["agent_capture"]
     scope: WebhookScope
     data: EventsCommitted | CheckpointCommitted
+
+
+class PushEnvelope(TypedDict):
+    schema_version: Literal[1]
+    event_id: str
+    event_type: Literal["repo.push"]
+    occurred_at: int
+    source: Literal["monorepo"]
+    scope: WebhookScope
+    data: FeedItem
+
+
+class ChangeListEnvelope(TypedDict):
+    schema_version: Literal[1]
+    event_id: str
+    event_type: ChangeListEventType
+    occurred_at: int
+    source: Literal["monorepo"]
+    scope: WebhookScope
+    data: ChangeListEvent

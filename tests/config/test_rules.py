@@ -149,6 +149,7 @@ def test_legal_settings_load_quietly(tmp_path, change):
     [
         ({"git": {"push_auth": "none"}}, "anyone who can reach"),
         (target(agent_tenants=[], agent_repo_paths=[]), "'audit' will receive nothing"),
+        (target(events=["cl.merged"]), "will receive no cl.merged: its git_paths is empty"),
     ],
 )
 def test_risky_settings_load_with_a_warning(tmp_path, change, expected):

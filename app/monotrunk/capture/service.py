@@ -13,7 +13,7 @@ from monotrunk.config import Config
 from monotrunk.storage.chores import repeat
 from monotrunk.storage.database import Database
 from monotrunk.storage.objects import ObjectStore
-from monotrunk.webhooks.delivery import Sender, review_outbox
+from monotrunk.webhooks.outbox import Outbox
 
 _CHORE_SECONDS = 10
 _RETENTION_SECONDS = 600
@@ -28,22 +28,13 @@ class CaptureService:
         interval = min(_CHORE_SECONDS, tenant.settings.lease_ttl_seconds)
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(repeat("capture upkeep", partial(sweep, tenant), interval))
-            tasks.create_task(
-                repeat(
-                    "capture upkeep",
-                    partial(review_outbox, tenant.database, tenant.outbox),
-                    interval,
-                )
-            )
             if days := tenant.settings.retention_days:
                 forget = partial(erase_idle, tenant, timedelta(days=days))
                 tasks.create_task(repeat("capture retention", forget, _RETENTION_SECONDS))
-            for target in tenant.outbox.targets:
-                tasks.create_task(Sender(tenant.database, tenant.outbox, target).run())
 
 
 @asynccontextmanager
 async def open_capture(
-    config: Config, database: Database, objects: ObjectStore
+    config: Config, database: Database, objects: ObjectStore, outbox: Outbox
 ) -> AsyncIterator[CaptureService]:
-    yield CaptureService(Tenant(config, database, objects))
+    yield CaptureService(Tenant(config, database, objects, outbox))

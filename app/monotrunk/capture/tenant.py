@@ -16,14 +16,16 @@ def stored_at(object_key: str) -> str:
 
 
 class Tenant:
-    def __init__(self, config: Config, database: Database, objects: ObjectStore) -> None:
+    def __init__(
+        self, config: Config, database: Database, objects: ObjectStore, outbox: Outbox | None = None
+    ) -> None:
         self.settings = config.agent_capture
         self.database = database
         self.objects = objects
         # The first two parameters of every query that does not start from a known session.
         self.scope = (self.settings.deployment_id, self.settings.tenant_id)
         self.raw_prefix = "/".join((*self.scope, "raw/"))
-        self.outbox = Outbox(config)
+        self.outbox = outbox or Outbox(config)
         # Parsed JSON takes many times the space of its text, so large batches take turns.
         self.large_batch_turn = asyncio.Lock()
         # So that a session whose lock is held elsewhere takes one connection, not the pool.

@@ -21,8 +21,13 @@ def rule_faults(config: Config) -> Iterator[str]:
 def rule_warnings(config: Config) -> Iterator[str]:
     if config.git.push_auth == "none":
         yield "git.push_auth is 'none': anyone who can reach the server can write to it"
-    for target in config.storage_events.targets:
-        if config.storage_events.enabled and not target.agent_tenants:
+    for target in config.storage_events.targets if config.storage_events.enabled else ():
+        of_code = [each for each in target.events if each.startswith(("repo.", "cl."))]
+        if of_code and not target.git_paths:
+            yield (
+                f"webhook target {target.id!r} will receive no {of_code[0]}: its git_paths is empty"
+            )
+        elif not (of_code or target.agent_tenants):
             yield (
                 f"webhook target {target.id!r} will receive nothing: "
                 "its agent_tenants and agent_repo_paths are empty"

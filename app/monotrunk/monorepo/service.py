@@ -17,6 +17,7 @@ from monotrunk.monorepo.layout import Layout
 from monotrunk.monorepo.trunk.writer import WriteBatch, Writers
 from monotrunk.storage.database import Database
 from monotrunk.storage.objects import ObjectStore
+from monotrunk.webhooks.outbox import Outbox
 
 T = TypeVar("T")
 
@@ -38,7 +39,7 @@ class ImportRepo(NamedTuple):
 
 
 class Monorepo:
-    def __init__(self, config: Config, git: GitStore, writers: Writers) -> None:
+    def __init__(self, config: Config, git: GitStore, writers: Writers, outbox: Outbox) -> None:
         self.config = config
         self.is_trunk = config.monorepo.push_policy == "trunk"
         self.layout = Layout(config.monorepo.root_dirs, config.monorepo.import_dir)
@@ -47,6 +48,7 @@ class Monorepo:
         self.database = git.resources.database
         self.repository = git.monorepo
         self.writers = writers
+        self.outbox = outbox
         self.materializer = Materializer(self.repository, writers, self.layout)
 
     async def write(self, apply: Callable[[WriteBatch], Awaitable[T]], *, alone: bool = False) -> T:
@@ -74,7 +76,7 @@ class Monorepo:
 
 @asynccontextmanager
 async def open_monorepo(
-    config: Config, database: Database, objects: ObjectStore
+    config: Config, database: Database, objects: ObjectStore, outbox: Outbox | None = None
 ) -> AsyncIterator[Monorepo]:
     """Changes nothing by itself. A server goes on to `startup.prepare`."""
     cache = config.base_dir.absolute() / "cache"
@@ -85,6 +87,6 @@ async def open_monorepo(
     ):
         writers = Writers(for_monorepo, for_imports, config.monorepo.max_queued_writes)
         try:
-            yield Monorepo(config, git, writers)
+            yield Monorepo(config, git, writers, outbox or Outbox(config))
         finally:
             await writers.close()

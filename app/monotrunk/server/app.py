@@ -25,6 +25,8 @@ from monotrunk.storage.resources import open_resources
 from monotrunk.web.budget import BodyBudget
 from monotrunk.web.contract import load_contract
 from monotrunk.web.router import Router
+from monotrunk.webhooks.delivery import deliver
+from monotrunk.webhooks.outbox import Outbox
 
 
 def deployment_traits(config: Config) -> frozenset[str]:
@@ -49,8 +51,12 @@ async def open_app(config: Config) -> AsyncIterator[Router]:
         keyring = await stack.enter_async_context(open_keyring(config, resources.database))
         apis.append(auth_api.build_api(config, resources.database, keyring))
 
+        outbox = Outbox(config)
+        delivery = partial(deliver, resources.database, outbox)
+        await stack.enter_async_context(in_background("webhooks", delivery))
+
         monorepo = await stack.enter_async_context(
-            open_monorepo(config, resources.database, resources.objects)
+            open_monorepo(config, resources.database, resources.objects, outbox)
         )
         await prepare(monorepo)
         await stack.enter_async_context(in_background("monorepo", monorepo.run_background))
@@ -59,7 +65,7 @@ async def open_app(config: Config) -> AsyncIterator[Router]:
 
         if config.agent_capture.enabled:
             capture = await stack.enter_async_context(
-                open_capture(config, resources.database, resources.objects)
+                open_capture(config, resources.database, resources.objects, outbox)
             )
             await stack.enter_async_context(in_background("capture", capture.run_background))
             provenance = Provenance(monorepo, capture.tenant)

@@ -5,12 +5,14 @@ import hmac
 import logging
 import time
 from contextlib import suppress
+from functools import partial
 
 import httpx
 from prometheus_client import Counter, Gauge
 
 from monotrunk.config import WebhookTarget
 from monotrunk.errors import Unavailable
+from monotrunk.storage.chores import repeat
 from monotrunk.storage.database import Database, Row
 from monotrunk.webhooks.outbox import Outbox
 
@@ -21,6 +23,7 @@ _BACKLOG = Gauge(
     "monotrunk_webhook_backlog", "Webhooks waiting for delivery", multiprocess_mode="mostrecent"
 )
 _POLL_SECONDS = 1
+_REVIEW_SECONDS = 10
 _LONGEST_WAIT_SECONDS = 1800
 # A claim outlasts the request by this much, which leaves time to record the outcome.
 _CLAIM_MARGIN_SECONDS = 5
@@ -28,6 +31,15 @@ _CLAIM_MARGIN_SECONDS = 5
 
 def sign(key: bytes, timestamp: int, body: bytes) -> str:
     return "sha256=" + hmac.new(key, b"%d.%b" % (timestamp, body), "sha256").hexdigest()
+
+
+async def deliver(database: Database, outbox: Outbox) -> None:
+    """Runs until cancelled. Even without targets, since former ones may have left webhooks."""
+    review = partial(review_outbox, database, outbox)
+    async with asyncio.TaskGroup() as tasks:
+        tasks.create_task(repeat("webhook upkeep", review, _REVIEW_SECONDS))
+        for target in outbox.targets:
+            tasks.create_task(Sender(database, outbox, target).run())
 
 
 async def review_outbox(database: Database, outbox: Outbox) -> None:

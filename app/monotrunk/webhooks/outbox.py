@@ -11,14 +11,17 @@ import orjson
 from monotrunk.config import Config, WebhookTarget
 from monotrunk.storage.database import Connection
 from monotrunk_models.webhook import (
+    ChangeListEvent,
+    ChangeListEventType,
     CheckpointCommitted,
     EventsCommitted,
-    WebhookEnvelope,
+    FeedItem,
     WebhookEventType,
 )
 
-WebhookSource = Literal["agent_capture"]
-WebhookData = EventsCommitted | CheckpointCommitted
+WebhookSource = Literal["agent_capture", "monorepo"]
+EventType = WebhookEventType | ChangeListEventType | Literal["repo.push"]
+WebhookData = EventsCommitted | CheckpointCommitted | FeedItem | ChangeListEvent
 
 
 class Outbox:
@@ -37,7 +40,7 @@ class Outbox:
         transaction: Connection,
         interested: Callable[[WebhookTarget], bool],
         source: WebhookSource,
-        event_type: WebhookEventType,
+        event_type: EventType,
         repo_path: str,
         items: Sequence[WebhookData],
     ) -> bool:
@@ -68,8 +71,9 @@ class Outbox:
             wakeup.set()
 
     def _envelope(
-        self, source: WebhookSource, event_type: WebhookEventType, repo_path: str, data: WebhookData
-    ) -> WebhookEnvelope:
+        self, source: WebhookSource, event_type: EventType, repo_path: str, data: WebhookData
+    ) -> dict[str, object]:
+        """Every envelope in the contract has this shape."""
         return {
             "schema_version": 1,
             "event_id": str(uuid.uuid4()),

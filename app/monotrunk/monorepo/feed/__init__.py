@@ -1,0 +1,1 @@
+"""Telling others what has changed: the feed, and the webhooks that say the same."""
