@@ -56,7 +56,7 @@ REFUSALS = {
     "searchCode": [EXTENT, "not a usable regular expression", "must not contain a '..' segment"],
     **dict.fromkeys(["getLog", "getCommit", "compareRevisions", "getBlame"], (EXTENT,)),
     **dict.fromkeys(["getBlameWithSources", "getCommitProvenance", "getAgentTrace"], (EXTENT,)),
-    **dict.fromkeys(["postStatus", "listStatuses"], (EXTENT,)),
+    **dict.fromkeys(["postStatus", "listStatuses", "listChanges"], (EXTENT,)),
     "getUsage": [CALENDAR],
     # A schema's pattern cannot name the letters of every script.
     "searchTurns": [CALENDAR, "must hold a letter or a digit"],
@@ -101,6 +101,15 @@ def is_capture_id(parameters):
     return bool(digits) and 0 < int(digits[1]) < 2**63
 
 
+def is_long_wait(query):
+    """One that the server would accept. Of a repeated parameter it takes the last."""
+    wait = query.get("wait") if isinstance(query, dict) else None
+    digits = re.fullmatch(
+        r"\+?([0-9]{1,20})", str(wait[-1] if isinstance(wait, list) and wait else wait)
+    )
+    return bool(digits) and 0 < int(digits[1]) <= 300
+
+
 def names_own_owner(query):
     owner = query.get("owner") if isinstance(query, dict) else None
     return any(
@@ -123,6 +132,8 @@ def before_call(context, case, kwargs):
     # Erasing any session but the one made for it would close it to the other operations.
     if operation == "eraseSession" and is_capture_id(case.path_parameters):
         case.path_parameters |= REAL_IDS.get(operation, {})
+    if operation == "listChanges" and is_long_wait(case.query):
+        case.query["wait"] = 0
     if operation == "revokeOwner" and names_own_owner(case.query):
         case.query["owner"] = "nobody"
     # This phase varies one field of the example at a time. Under a used idempotency key, each

@@ -18,6 +18,7 @@ ROWS = 30_000
 
 SMALL_TABLES = {
     "storage_backup_lease",  # One row for each backup that is running.
+    "monorepo_push_relay",  # One for each deployment.
     "provenance_round",  # One for each tenant.
     # Queues, which hold only the work that waits.
     *("agent_capture_index_request", "agent_capture_edit_notice", "provenance_walk"),

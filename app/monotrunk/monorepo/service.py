@@ -12,6 +12,7 @@ from monotrunk.monorepo import paths
 from monotrunk.monorepo.access import Access
 from monotrunk.monorepo.copies.materialize import Materializer
 from monotrunk.monorepo.errors import import_removed
+from monotrunk.monorepo.feed.watching import JournalWatcher
 from monotrunk.monorepo.housekeeping import Housekeeping
 from monotrunk.monorepo.layout import Layout
 from monotrunk.monorepo.trunk.writer import WriteBatch, Writers
@@ -49,6 +50,7 @@ class Monorepo:
         self.repository = git.monorepo
         self.writers = writers
         self.outbox = outbox
+        self.watcher = JournalWatcher(self.database)
         self.materializer = Materializer(self.repository, writers, self.layout)
 
     async def write(self, apply: Callable[[WriteBatch], Awaitable[T]], *, alone: bool = False) -> T:

@@ -11,6 +11,7 @@ from monotrunk.auth.keyring import open_keyring
 from monotrunk.capture.handlers import api as capture_api
 from monotrunk.capture.service import open_capture
 from monotrunk.config import Config
+from monotrunk.monorepo.feed.push_events import PushRelay
 from monotrunk.monorepo.handlers import api as monorepo_api
 from monotrunk.monorepo.service import open_monorepo
 from monotrunk.monorepo.startup import prepare
@@ -60,6 +61,11 @@ async def open_app(config: Config) -> AsyncIterator[Router]:
         )
         await prepare(monorepo)
         await stack.enter_async_context(in_background("monorepo", monorepo.run_background))
+        await stack.enter_async_context(in_background("feed", monorepo.watcher.run))
+        relay = PushRelay(monorepo)
+        await relay.prepare()
+        if relay.has_targets:
+            await stack.enter_async_context(in_background("push webhooks", relay.run))
         apis += monorepo_api.build_apis(monorepo)
         apis.append(audit_api.build_api(monorepo))
 

@@ -62,7 +62,7 @@ class Worker:
             )
             # What start-up made lives for good, so later collections need not look at it.
             gc.freeze()
-            self._server = _Server(options, on_ready)
+            self._server = _Server(options, on_ready, app.stopping)
             await self._server.serve([self._listener])
             # Requests that outlasted the timeout were cancelled; they still need their resources.
             if cancelled := set(self._server.server_state.tasks):
@@ -70,13 +70,20 @@ class Worker:
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, options: uvicorn.Config, on_ready: Callable[[], object]) -> None:
+    def __init__(
+        self, options: uvicorn.Config, on_ready: Callable[[], object], stopping: asyncio.Event
+    ) -> None:
         super().__init__(options)
         self._on_ready = on_ready
+        self._stopping = stopping
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
         self._on_ready()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._stopping.set()
+        await super().shutdown(sockets)
 
     @contextmanager
     def capture_signals(self) -> Iterator[None]:

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import AsyncExitStack
 from functools import cached_property
 from typing import Protocol
@@ -34,14 +34,21 @@ class ApiRequest(Request):
     operation: Operation  # Routes outside the contract have none.
     raw_segments: Mapping[str, str]
     principal: Principal
+    identify: Callable[["ApiRequest"], Awaitable[Principal]]  # What found the principal.
     owner: str | None = None  # Of its token, for the log.
     was_asked_who = False
 
     def __init__(
-        self, scope: Scope, receive: Receive, body_timeout: float, budget: BodyBudget
+        self,
+        scope: Scope,
+        receive: Receive,
+        body_timeout: float,
+        budget: BodyBudget,
+        stopping: asyncio.Event,
     ) -> None:
         super().__init__(scope, receive)
         self._budget = budget
+        self._stopping = stopping
         self._admission: tuple[Room, int] | None = None
         self.body_timeout = body_timeout
         # Closed once the response is sent, so what a stream reads from can live here.
@@ -73,6 +80,20 @@ class ApiRequest(Request):
     def server_url(self) -> str:
         """As the client addressed this server, without a final slash."""
         return str(self.base_url).removesuffix("/") + self.proxy_prefix
+
+    async def linger(self, seconds: float) -> None:
+        """Sleeps, until the client leaves or the server begins to stop. It discards the body."""
+
+        async def departure() -> None:
+            while (await self.receive())["type"] != "http.disconnect":
+                pass
+
+        ends = [asyncio.create_task(departure()), asyncio.create_task(self._stopping.wait())]
+        try:
+            await asyncio.wait(ends, timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            for each in ends:
+                each.cancel()
 
     async def chunks(self, limit: int) -> AsyncIterator[bytes]:
         """The body, piece by piece. A body of exactly `limit` bytes passes."""

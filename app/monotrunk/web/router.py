@@ -1,5 +1,6 @@
 """The ASGI application: finds a request's handler, and sees to what every request needs."""
 
+import asyncio
 import logging
 import re
 import secrets
@@ -79,6 +80,7 @@ class Router:
         body_timeout: float,
         budget: BodyBudget | None = None,
     ) -> None:
+        self.stopping = asyncio.Event()  # Ends the requests that only linger.
         self._identify = identify
         self._budget = budget or BodyBudget()
         self._body_timeout = body_timeout
@@ -99,7 +101,7 @@ class Router:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         started = time.perf_counter()
-        request = ApiRequest(scope, receive, self._body_timeout, self._budget)
+        request = ApiRequest(scope, receive, self._body_timeout, self._budget, self.stopping)
         request_id = request.headers.get("x-request-id", "")
         if not _REQUEST_ID.fullmatch(request_id):
             request_id = secrets.token_hex(8)
@@ -171,6 +173,7 @@ def _unrouted(response: Response) -> Route:
 
 
 async def _handle(route: Route, identify: Identifier, request: ApiRequest) -> Response:
+    request.identify = identify
     request.principal = await identify(request)
     if request.principal.has_token:
         request.owner = request.principal.name

@@ -44,6 +44,12 @@ def caller_of(request: ApiRequest) -> Caller:
     return request.principal
 
 
+async def confirm_caller(request: ApiRequest) -> None:
+    """After a long wait. Raises 401 if the token has been revoked or has expired meanwhile."""
+    request.principal = await request.identify(request)
+    caller_of(request)
+
+
 def _password(scheme: bytes, credentials: bytes) -> bytes:
     if scheme.lower() != b"basic":
         return b""

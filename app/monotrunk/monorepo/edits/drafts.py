@@ -112,6 +112,7 @@ class _TrunkDraft(Draft):
         commit = await landing.land_root(
             batch, cause, scope, root, description, followers - {scope}, self.carried.brought[None]
         )
+        batch.journal.narrow(commit, posixpath.commonpath(changed))
         return Landed(commit, scope, None)
 
 

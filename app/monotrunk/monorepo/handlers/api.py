@@ -10,6 +10,7 @@ from monotrunk.monorepo.errors import bad_request, not_found
 from monotrunk.monorepo.handlers import (
     commit,
     edits,
+    feed,
     files,
     history,
     imports,
@@ -66,6 +67,7 @@ PLAIN_OPERATIONS: dict[str, JsonHandler] = {
     "getCommit": history.get_commit,
     "compareRevisions": history.compare,
     "getBlame": history.get_blame,
+    "listChanges": feed.list_changes,
     "postStatus": statuses.post_status,
     "listStatuses": statuses.list_statuses,
 }

@@ -24,6 +24,8 @@ from monotrunk.monorepo.trunk.landing import Cause, RefMove
 from monotrunk.monorepo.trunk.tips import BRANCH_PREFIX
 from monotrunk.monorepo.trunk.writer import WriteBatch
 
+MOUNT_KIND = "import_repo.mount"
+
 
 @dataclass(frozen=True)
 class _Checked:
@@ -98,7 +100,7 @@ async def _mount(batch: WriteBatch, path: str, actor: str) -> None:
             "that is not this ImportRepo"
         )
     root = await trees.graft(batch, root, path, trees.new_directory(batch).oid)
-    cause = Cause("import_repo.mount", actor, is_audited=False)  # The push's own rows tell of it.
+    cause = Cause(MOUNT_KIND, actor, is_audited=False)  # The push's own rows tell of it.
     description = Description.now(f"Mount ImportRepo {path}")
     await landing.land_root(batch, cause, paths.ROOT, root, description)  # No other tip sees it.
 

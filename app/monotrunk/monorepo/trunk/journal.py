@@ -27,6 +27,7 @@ class Landing(NamedTuple):
     old: str | None
     new: str | None
     followers: Mapping[str, tuple[str | None, str | None]]  # Other tips that moved, from and to.
+    changed_within: str | None = None  # A directory that holds every change, if `path` is wider.
 
 
 class ScopedCommit(NamedTuple):
@@ -46,6 +47,11 @@ class Journal:
         if copy.oid != original.oid:
             self.originals.setdefault(copy, self.originals.get(original, original))
 
+    def narrow(self, commit: str, directory: str) -> None:
+        """Notes that the landing just made, of this commit, changed nothing outside a directory."""
+        if self.landings and (last := self.landings[-1]).new == commit and last.path != directory:
+            self.landings[-1] = last._replace(changed_within=directory)
+
     @contextmanager
     def all_or_nothing(self) -> Iterator[None]:
         audit, landings, copies = len(self.audit), len(self.landings), len(self.originals)
@@ -62,7 +68,10 @@ class Journal:
         if not (self.audit or self.landings or self.originals):
             return
         copies = [(*copy, *original) for copy, original in self.originals.items()]
-        landings = [(*each[:-1], orjson.dumps(each.followers).decode()) for each in self.landings]
+        landings = [
+            (*each[:-2], orjson.dumps(each.followers).decode(), each.changed_within)
+            for each in self.landings
+        ]
         await transaction.execute(
             "monorepo/journal_append",
             *_columns(self.audit, len(AuditRow._fields)),
