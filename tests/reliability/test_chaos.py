@@ -13,4 +13,5 @@ def test_one_fault_of_each_kind_loses_nothing(needs_minio):
     assert len(report.faults) == len(FAULTS)
     assert set(report.acknowledged) == {"creates", "saves", "tags", "pushes", "capture turns"}
     assert report.interrupted > 0
+    assert report.details["landings followed and announced"] > 0
     assert report.details["files damaged"] > 0

@@ -3,7 +3,7 @@
 import random
 import threading
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -14,7 +14,7 @@ from tests.reliability.chaos.faults import FAULTS
 from tests.reliability.chaos.logs import Logs
 from tests.reliability.chaos.probe import Probe, within
 from tests.reliability.chaos.slow_readers import Downloads
-from tests.reliability.chaos.workloads import WORKLOADS, Captures, Interrupted
+from tests.reliability.chaos.workloads import WORKLOADS, Captures, Follows, Interrupted
 from tests.reliability.leftovers import wait_for_no_leftovers
 from tests.support import Git, wait_until
 from tests.support.proxy import Proxy
@@ -22,6 +22,11 @@ from tests.webhooks.receiver import Receiver
 
 # Keeps the clients from starving the faults of processor time on a small machine.
 _PAUSE_SECONDS = 0.15
+_CHECKPOINT = "agent_capture.checkpoint.committed"
+_UNSENT = """
+    SELECT id FROM agent_capture_webhook_outbox
+    UNION ALL SELECT id FROM monorepo_landing, monorepo_push_relay WHERE id > landing_id
+"""
 
 
 @dataclass
@@ -100,7 +105,7 @@ class Run:
     def under_load(self):
         for client in self.clients:
             client.workload.prepare(self.nodes[0])
-        self.probe.prepare(self.nodes[0], self._captures())
+        self.probe.prepare(self.nodes[0], self._workload(Captures))
         try:
             for client in self.clients:
                 client.start()
@@ -142,14 +147,20 @@ class Run:
             workload.verify(view, writes)
 
     def _verify_webhooks(self):
-        wait_until(lambda: not self.nodes[0].sql("SELECT 1 FROM agent_capture_webhook_outbox"), 120)
+        wait_until(lambda: not self.nodes[0].sql(_UNSENT), 120)
         envelopes = {each.envelope["event_id"]: each.envelope for each in self.receiver.deliveries}
-        announced = Counter(each["data"]["checkpoint_id"] for each in envelopes.values())
-        turns = self._captures().acknowledged
+        data = defaultdict(list)
+        for each in envelopes.values():
+            data[each["event_type"]].append(each["data"])
+        announced = Counter(each["checkpoint_id"] for each in data[_CHECKPOINT])
+        turns = self._workload(Captures).acknowledged
         assert all(announced[str(turn)] == 1 for turn in range(len(turns)))
+        followed = self._workload(Follows).items
+        assert sorted(map(repr, data["repo.push"])) == sorted(map(repr, followed))
+        self.details["landings followed and announced"] = len(followed)
 
-    def _captures(self):
-        return next(each.workload for each in self.clients if isinstance(each.workload, Captures))
+    def _workload(self, kind):
+        return next(each.workload for each in self.clients if isinstance(each.workload, kind))
 
     def _config(self):
         return capture_config() | {
@@ -209,7 +220,8 @@ def _webhooks(receiver):
         "id": "chaos",
         "url": receiver.url,
         "secret": "hex:" + "00" * 32,
-        "events": ["agent_capture.checkpoint.committed"],
+        "events": [_CHECKPOINT, "repo.push"],
+        "git_paths": ["/"],
         "agent_tenants": ["default"],
         "agent_repo_paths": ["/"],
     }

@@ -5,6 +5,7 @@ A step writes to one node and, where it can, reads the result from the other at 
 """
 
 import itertools
+import json
 import re
 import shutil
 from collections import Counter
@@ -19,6 +20,7 @@ from tests.support import PUSH_TOKEN, Git
 _WRONG_ANSWER = re.compile(
     r"non-fast-forward|error: (500|40[0-79])|repository '.*' not found|did not send all necessary"
 )
+_MAIN = "refs/heads/main"
 
 
 class Interrupted(Exception):
@@ -248,6 +250,50 @@ class Captures(Workload):
         assert answer(lambda: session.get("/transcript")).content.startswith(b"".join(acknowledged))
 
 
+class Follows(Workload):
+    """Follows the feed of the whole monorepo, asking either node."""
+
+    kind = None
+
+    def prepare(self, node):
+        self.items, self.cursor = [], {}
+
+    def step(self, node, other):
+        self._read(self.http[node], wait=1, limit=self.rng.choice([1, 7, 200]))
+
+    def _read(self, http, **query):
+        page = answer(lambda: http.get("/changes", params=self.cursor | query)).json()
+        self.items += page["items"]
+        self.cursor = {"cursor": page["next_cursor"]}
+        return page["items"]
+
+    def verify(self, view, acknowledged):
+        http, landings = view.server.client(PUSH_TOKEN, "/api/v1"), _landings(view.server)
+        if not view.is_current:
+            expected = 409 if len(landings) < len(self.items) else 200
+            assert http.get("/changes", params=self.cursor).status_code == expected
+            return
+        while self._read(http, limit=200):
+            pass
+        seen = [(item["path"], item["ref"], item["old"], item["new"]) for item in self.items]
+        assert seen == landings, "the follower missed or repeated a landing"
+        # Whatever the journal says, the items must account for the root's whole history.
+        trunk = [(old, new) for path, ref, old, new in seen if (path, ref) == ("/", _MAIN)]
+        olds, news = zip(*trunk, strict=True)
+        assert (*olds[1:], view.clone("/").head()) == news
+
+
+def _landings(server):
+    """Each as the root's follower should see it."""
+    rows = server.sql("SELECT * FROM monorepo_landing ORDER BY id")
+    moves = []
+    for row in rows:
+        root = json.loads(row["followers"]).get("/")
+        own = row["path"], row["ref"], row["old_oid"], row["new_oid"]
+        moves.append(("/", _MAIN, *root) if root else own)
+    return moves
+
+
 def _every_item(session, path):
     cursor = ""
     while cursor is not None:
@@ -256,4 +302,4 @@ def _every_item(session, path):
         cursor = page["next_cursor"]
 
 
-WORKLOADS = [Creates, Creates, Saves, Tags, Pushes, ImportPushes, Pulls, Captures]
+WORKLOADS = [Creates, Creates, Saves, Tags, Pushes, ImportPushes, Pulls, Captures, Follows]
