@@ -9,7 +9,6 @@ import pytest
 from tests.support import Git, open_lab
 from tests.support.environment import memory_disk, scratch_directory
 from tests.support.pgbouncer import find_pgbouncer, open_pgbouncer
-from tests.support.s3 import minio_is_installed
 
 # These mostly wait, for a timeout or an outage. Started last, they would leave the cores idle.
 START_FIRST = ("tests/reliability/", "tests/admin/", "tests/storage/", "tests/packaging/")
@@ -57,11 +56,20 @@ def make_server(lab):
         yield lambda *arguments, **options: servers.enter_context(lab.server(*arguments, **options))
 
 
+def _require_program(name):
+    if not shutil.which(name):
+        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        give_up(f"{name} is not on PATH; tools/test installs it")
+
+
 @pytest.fixture(scope="session")
 def needs_minio():
-    if not minio_is_installed():
-        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        give_up("minio is not on PATH; tools/test installs it")
+    _require_program("minio")
+
+
+@pytest.fixture(scope="session")
+def needs_git_lfs():
+    _require_program("git-lfs")
 
 
 @pytest.fixture(scope="session")

@@ -101,12 +101,18 @@ ensure_postgres() {
     return 1
 }
 
-ensure_pgbouncer() {
-    has pgbouncer || [ -x /usr/sbin/pgbouncer ] || apt_install pgbouncer ||
-        brew_install pgbouncer pgbouncer || {
-        say "Could not install PgBouncer (it needs apt-get or Homebrew), so it is not tested."
+# The programs that only tests need.
+ensure_test_programs() {
+    local missing=() package
+    has pgbouncer || [ -x /usr/sbin/pgbouncer ] || missing+=(pgbouncer)
+    has git-lfs || missing+=(git-lfs)
+    has ssh || missing+=(openssh-client)
+    [ ${#missing[@]} = 0 ] || apt_install "${missing[@]}" && return
+    for package in "${missing[@]}"; do
+        brew_install "$package" "$package" && continue
+        say "Could not install $package (it needs apt-get or Homebrew), so it is not tested."
         return 1
-    }
+    done
 }
 
 ensure_minio() {

@@ -21,7 +21,7 @@ MOVED = {
     "capture.file_ops": "capture.events.file_ops",
     "capture.finalizing": "capture.blobs.finalizing",
     "capture.gate": "capture.handlers.admission",
-    "capture.hashing": "capture.blobs.hashing",
+    "capture.hashing": "storage.objects.hashing",
     "capture.outbox": "webhooks.outbox",
     "capture.paging": "web.paging",
     "capture.staging": "capture.blobs.staging",

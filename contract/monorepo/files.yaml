@@ -7,7 +7,8 @@ paths:
       summary: Download a file
       description: >-
         The bytes as they are stored, whatever the file's type. A symbolic link gives its target.
-        A directory or a submodule is 404.
+        A directory or a submodule is 404. A Git LFS pointer gives the content that it stands for,
+        if that is stored and the token may read it.
       security: [{pushToken: []}]
       x-token-optional-in: [anonymous-reads]
       parameters:
@@ -18,6 +19,10 @@ paths:
           schema: {type: string, maxLength: 2048, pattern: '^[^\x00]*$'}
           example: /project/.gitkeep
         - $ref: "#/components/parameters/FilesRev"
+        - name: pointer
+          in: query
+          description: Whether to give a Git LFS pointer itself.
+          schema: {type: boolean, default: false}
         - name: If-None-Match
           in: header
           description: The `ETag` of a copy that the client has.
@@ -172,9 +177,9 @@ components:
 
   headers:
     BlobETag:
-      description: The blob's id.
+      description: The blob's id, or the Git LFS object's.
       required: true
-      schema: {type: string, pattern: '^"[0-9a-f]{40}"$'}
+      schema: {type: string, pattern: '^"([0-9a-f]{40}|[0-9a-f]{64})"$'}
     Attachment:
       description: Always `attachment`, with a file name.
       required: true

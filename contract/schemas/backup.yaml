@@ -48,5 +48,5 @@ $defs:
     type: object
     required: [key, digest]
     properties:
-      key: {type: string, pattern: '^(agent|git)(/[\w-][\w.-]*)+$'}
+      key: {type: string, pattern: '^(agent|git|lfs)(/[\w-][\w.-]*)+$'}
       digest: {type: string, pattern: "^sha256:[0-9a-f]{64}$"}

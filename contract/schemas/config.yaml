@@ -118,6 +118,12 @@ $defs:
         minimum: 1
         default: 4294967296
         description: The largest push.
+      max_lfs_object_bytes:
+        type: integer
+        minimum: 1
+        maximum: 68719476736
+        default: 5368709120
+        description: The largest Git LFS object.
       max_processes:
         type: integer
         minimum: 1
@@ -423,7 +429,7 @@ $defs:
             - oci.manifest.published
             - lfs.object.uploaded
             - lfs.media.finalized
-        description: The event types it receives. The `oci` and `lfs` types are never sent.
+        description: The event types it receives. The `oci` and `lfs.media` types are never sent.
       agent_tenants:
         type: array
         items: {$ref: "#/$defs/ConfigText"}
@@ -443,7 +449,7 @@ $defs:
         type: array
         items: {type: string}
         default: []
-        description: Accepted and unused.
+        description: It hears of LFS objects that are uploaded at or below these directories.
       oci_repositories:
         type: array
         items: {type: string}
@@ -452,7 +458,7 @@ $defs:
       include_unscoped_lfs:
         type: boolean
         default: false
-        description: Accepted and unused.
+        description: It hears of every LFS upload, whatever `lfs_paths` says.
 
   ConfigText:
     type: string

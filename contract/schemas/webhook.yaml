@@ -109,3 +109,25 @@ $defs:
       actor: {type: string, description: Whose token caused the event.}
       comment_id: {type: [integer, "null"], format: int64, description: Only for `cl.commented`.}
       merge_commit: {type: [string, "null"], description: Only for `cl.merged`.}
+
+  LfsEnvelope:
+    type: object
+    required: [schema_version, event_id, event_type, occurred_at, source, scope, data]
+    additionalProperties: false
+    properties:
+      schema_version: {type: integer, enum: [1]}
+      event_id: *event_id
+      event_type: {type: string, enum: [lfs.object.uploaded]}
+      occurred_at: {type: integer, description: Unix seconds.}
+      source: {type: string, enum: [monorepo]}
+      scope: {$ref: "#/$defs/WebhookScope"}
+      data: {$ref: "#/$defs/LfsUploaded"}
+
+  LfsUploaded:
+    type: object
+    required: [oid, size, actor]
+    additionalProperties: false
+    properties:
+      oid: {type: string}
+      size: {type: integer, format: int64}
+      actor: {type: string, description: Whose token uploaded it.}

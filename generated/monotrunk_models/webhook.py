@@ -69,6 +69,12 @@ class ChangeListEvent(TypedDict):
     merge_commit: str | None
 
 
+class LfsUploaded(TypedDict):
+    oid: str
+    size: int
+    actor: str
+
+
 class WebhookEnvelope(TypedDict):
     schema_version: Literal[1]
     event_id: str
@@ -97,3 +103,13 @@ class ChangeListEnvelope(TypedDict):
     source: Literal["monorepo"]
     scope: WebhookScope
     data: ChangeListEvent
+
+
+class LfsEnvelope(TypedDict):
+    schema_version: Literal[1]
+    event_id: str
+    event_type: Literal["lfs.object.uploaded"]
+    occurred_at: int
+    source: Literal["monorepo"]
+    scope: WebhookScope
+    data: LfsUploaded

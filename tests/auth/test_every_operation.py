@@ -16,9 +16,12 @@ from tests.monorepo.confined import CLOSED, OUTSIDE, SCOPE, SECRET, WORD, build_
 from tests.provenance.team import AgentSession, settle
 from tests.support import Git
 from tests.support.archives import unpacked
+from tests.support.lfs import LfsApi, oid_of
 from tests.support.tokens import issue
 
-READS_BY_POST = {"listChangeLists", "getChangeListDiffs"}
+READS_BY_POST = {"listChangeLists", "getChangeListDiffs", "lfsBatch", "lfsVerify", "lfsVerifyLocks"}
+# Their answers only show that something exists. A success that has this text tells the secret.
+TELLING = {"lfsVerify": "", "lfsBatch": '"actions"'}
 # These name nothing that a scope could hide.
 ABOUT_NOTHING = {
     "getStatus",
@@ -74,7 +77,12 @@ def target(request, make_server, lab):
     if request.param == "token":
         status = {"path": OUTSIDE, "commit": ids["commit"], "context": WORD, "state": "success"}
         world.staff.post("/statuses", **status).raise_for_status()
+    lfs = LfsApi(server, OUTSIDE)
+    lfs.put(SECRET.encode())
+    lfs.post("/locks", path=f"{WORD}.txt")
+    stored = {"oid": oid_of(SECRET.encode()), "size": len(SECRET)}
     outside = {
+        "repository": OUTSIDE[1:],
         "commit": ids["commit"],
         **dict.fromkeys(["path", "path_context", "from_path", "to_path"], OUTSIDE),
         "file": file,
@@ -95,6 +103,8 @@ def target(request, make_server, lab):
         outside | {"path": "/third-party/lib"},
         outside | {"path": "/", "base": world.first_root},
         {"q": outside["q"]},
+        stored | {"repository": OUTSIDE[1:]},
+        stored | {"repository": SCOPE[1:]},
         {"path": OUTSIDE, "id": outside["id"]},
     ]
     admin = server.client(issue(server, owner="admin", admin=True))
@@ -111,7 +121,11 @@ def send(client, document, route, aim):
     """The status, and whether the answer has the secret word other than as it was sent."""
     template, method, operation = route
     query, options = {}, {}
-    for parameter in (resolve(document, each) for each in operation.get("parameters", [])):
+    declared = [
+        *document["paths"][template].get("parameters", []),
+        *operation.get("parameters", []),
+    ]
+    for parameter in (resolve(document, each) for each in declared):
         name = parameter["name"]
         value = aim.get(name) or parameter.get("example")
         if parameter["in"] == "path":
@@ -119,15 +133,16 @@ def send(client, document, route, aim):
         elif parameter["in"] == "query" and (name in aim or parameter.get("required")):
             query[name] = value
     content = resolve(document, operation.get("requestBody", {})).get("content", {})
-    if "application/json" in content:
-        options["json"] = aimed(content["application/json"]["example"], aim)
+    for media in (each for kind, each in content.items() if kind.endswith("json")):
+        options["json"] = aimed(media["example"], aim)
     response = client.request(method, template, params=query, **options)
     is_archive = response.is_success and response.url.path == "/api/v1/archive"
     text = str(unpacked(response.content)) if is_archive else response.text
     if response.is_error:
         echoes = sorted((each for each in aim.values() if isinstance(each, str)), key=len)
         text = re.sub("|".join(map(re.escape, reversed(echoes))), "", text)
-    return response.status_code, WORD in text
+    is_telling = response.is_success and TELLING.get(operation["operationId"], WORD) in text
+    return response.status_code, is_telling or WORD in text
 
 
 def routes(target, *, reading):

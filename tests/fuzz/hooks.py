@@ -34,6 +34,7 @@ LAYOUT = "MONO_PATH_NOT_ALLOWED"
 # These depend on what the tree holds.
 TAKEN = "already exists"
 WRONG_KIND = "is not a (directory|file)"
+LFS_MISMATCH = r"is not its oid|bytes, not -?\d+|longer than its size|object exceeds|lies outside"
 
 REFUSALS = {
     "createEntry": [EXTENT, RESERVED, LAYOUT, TAKEN, WRONG_KIND],
@@ -63,6 +64,9 @@ REFUSALS = {
     "getTag": [EXTENT],
     "deleteTag": [EXTENT],
     "listTags": [EXTENT],
+    # The address and the file follow the rules for paths, and together must not be too long.
+    **dict.fromkeys(["lfsBatch", "lfsUpload", "lfsDownload", "lfsVerify"], ("MONO_PATH_INVALID",)),
+    **dict.fromkeys(["lfsLock", "lfsListLocks", "lfsVerifyLocks", "lfsUnlock"], ("PATH_INVALID",)),
     "issueToken": [BYTES, CALENDAR, "must lie in the future"],
     "listAudit": [CALENDAR],
     "putSession": [BYTES, CALENDAR],
@@ -176,6 +180,9 @@ def filter_failure(context, failure, case, response):
     if isinstance(failure, RejectedPositiveData) and operation == "getRawFile":
         # What HTTP demands for a valid If-None-Match, and for a valid Range past the end.
         return response.status_code not in (304, 416)
+    if isinstance(failure, RejectedPositiveData) and operation.startswith("lfs"):
+        # No schema ties an id or a size to content, or knows the configured limit on sizes.
+        return not re.search(LFS_MISMATCH, response.text)
     if isinstance(failure, UseAfterFree) and operation in ("getTag", "deleteTag"):
         # The check ignores the query, but the same name under another `path` is another tag.
         return tag_named_by(response) in deleted_tags

@@ -7,6 +7,7 @@ import json
 
 from monotrunk.web import bundle
 from tests.support import INGEST_TOKEN, PUSH_TOKEN, Git
+from tests.support.lfs import LfsApi, oid_of
 from tests.support.tokens import admin_token, issue, issue_token
 
 FILES = {"README.md": "# App\n", "src/main.py": "print(1)\n", "src/lib/util.py": "", "doc/a": "a"}
@@ -87,6 +88,13 @@ def populate(server, tokens):
         **dict.fromkeys(["query.commit", "body.commit"], "commits"),
         **dict.fromkeys(["query.rev", "query.base", "query.head"], "revisions"),
     }
+    lfs = LfsApi(server, "/project")
+    lfs.put(b"hello")  # The object and the first lock are those of the contract's examples.
+    lfs.post("/locks", path="first")
+    words |= {"addresses": ["project.git", "doc", ".git"], "oids": [oid_of(b"hello")]}
+    everywhere["path.repository"] = "addresses"
+    operations["lfsDownload"] = {"path.oid": "oids"}
+    operations["lfsLock"] = {"body.path": "names"}
     issue(server, owner="retired-bot")  # Whom the contract's example offboards.
     holder, spare = server.client(tokens["ISSUED_TOKEN"], "/api/v1"), {"owner": OWNER, "read": []}
     real_ids = {"revokeToken": {"id": _send(holder, "POST", "/tokens", json=spare)["id"]}}

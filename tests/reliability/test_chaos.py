@@ -11,7 +11,8 @@ def test_one_fault_of_each_kind_loses_nothing(needs_minio):
         # At full speed, its clients would take the processor from all the other tests.
         report = run_chaos(lab, len(FAULTS), seed=0, pause=0.3)
     assert len(report.faults) == len(FAULTS)
-    assert set(report.acknowledged) == {"creates", "saves", "tags", "pushes", "capture turns"}
+    kinds = {"creates", "saves", "tags", "pushes", "LFS objects", "capture turns"}
+    assert set(report.acknowledged) == kinds
     assert report.interrupted > 0
     assert report.details["landings followed and announced"] > 0
     assert report.details["files damaged"] > 0

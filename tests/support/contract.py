@@ -62,8 +62,8 @@ class ResponseChecker:
             return
         media_type = response.headers.get("content-type", "").partition(";")[0]
         _require(media_type in declared["content"], response, f"{media_type!r} is not declared")
-        if media_type == "application/json" or media_type.startswith("text/"):
-            body = response.json() if media_type == "application/json" else response.text
+        if media_type.endswith("json") or media_type.startswith("text/"):
+            body = response.json() if media_type.endswith("json") else response.text
             schema = declared["content"][media_type].get("schema", {})
             error = next(self._validator(schema).iter_errors(body), None)
             _require(not error, response, error and f"{error.instance_path}: {error.message:.500}")

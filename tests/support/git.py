@@ -20,6 +20,8 @@ _SETTINGS = {
 class Git:
     """Runs Git in one directory: `git("log", "--oneline")` is the output, stripped."""
 
+    settings = _SETTINGS
+
     def __init__(self, path):
         self.path = Path(path)
         self.path.mkdir(parents=True, exist_ok=True)
@@ -29,9 +31,9 @@ class Git:
             "GIT_TERMINAL_PROMPT": "0",
             "GIT_TEMPLATE_DIR": str(_TEMPLATE),
             "GIT_CEILING_DIRECTORIES": str(self.path.parent),
-            "GIT_CONFIG_COUNT": str(len(_SETTINGS)),
+            "GIT_CONFIG_COUNT": str(len(self.settings)),
         }
-        for index, (key, value) in enumerate(_SETTINGS.items()):
+        for index, (key, value) in enumerate(self.settings.items()):
             self.environment |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
 
     def __call__(self, *arguments, **options):
@@ -54,12 +56,12 @@ class Git:
     def init(self, name):
         """A new repository in the sub-directory `name`."""
         self("init", "--quiet", name)
-        return Git(self.path / name)
+        return type(self)(self.path / name)
 
     def clone(self, url, name, *options):
         """A clone in the sub-directory `name`."""
         self("clone", "--quiet", *options, url, name)
-        return Git(self.path / name)
+        return type(self)(self.path / name)
 
     def commit(self, files, message="Change files"):
         """Writes `files` (text, bytes, or None to delete) and returns the new commit's id."""

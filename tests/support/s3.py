@@ -1,6 +1,5 @@
 """A real S3 server: MinIO on a loopback port."""
 
-import shutil
 import socket
 import subprocess
 import uuid
@@ -15,10 +14,6 @@ from tests.support.waiting import wait_until
 
 ACCESS_KEY = "dummy-access-key"
 SECRET_KEY = "dummy-secret-key"
-
-
-def minio_is_installed():
-    return shutil.which("minio") is not None
 
 
 def free_port():

@@ -19,7 +19,6 @@ import orjson
 from monotrunk.admin.archive import FORMAT, Archive, disk_faults, new_file, sha256_of
 from monotrunk.admin.emptiness import require_tables
 from monotrunk.admin.transfers import Advance, for_each
-from monotrunk.capture.blobs.hashing import Measured
 from monotrunk.compression import zstd
 from monotrunk.errors import UserError
 from monotrunk.storage.backup_lease import hold_objects
@@ -27,6 +26,7 @@ from monotrunk.storage.database import MAINTENANCE_SECONDS, Connection, Database
 from monotrunk.storage.inventory import KINDS, StoredObject
 from monotrunk.storage.migrations import migration_files
 from monotrunk.storage.objects import ObjectMissing, ObjectStore, ObjectUnreadable
+from monotrunk.storage.objects.hashing import Measured
 from monotrunk.storage.objects.store import READ_SIZE
 from monotrunk.storage.resources import Resources
 from monotrunk.storage.retries import persist

@@ -3,12 +3,12 @@
 from functools import partial
 
 from monotrunk.admin.transfers import Advance, for_each
-from monotrunk.capture.blobs.hashing import Measured
 from monotrunk.monorepo import check as git_check
 from monotrunk.monorepo.service import open_monorepo
 from monotrunk.storage.backup_lease import hold_objects
 from monotrunk.storage.inventory import KINDS, ObjectKind, StoredObject
 from monotrunk.storage.objects import ObjectMissing, ObjectUnreadable
+from monotrunk.storage.objects.hashing import Measured
 from monotrunk.storage.resources import Resources
 
 

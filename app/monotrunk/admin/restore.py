@@ -10,13 +10,13 @@ from io import BufferedIOBase, BytesIO
 from monotrunk.admin.archive import Archive, DamagedBackup
 from monotrunk.admin.emptiness import require_no_tables
 from monotrunk.admin.transfers import Advance, for_each
-from monotrunk.capture.blobs.hashing import Measured
 from monotrunk.compression import zstd
 from monotrunk.errors import UserError
 from monotrunk.storage.database import MAINTENANCE_SECONDS, Connection
 from monotrunk.storage.inventory import KINDS
 from monotrunk.storage.migrations import apply_migrations, migration_files
 from monotrunk.storage.objects import ObjectStore
+from monotrunk.storage.objects.hashing import Measured
 from monotrunk.storage.resources import Resources
 from monotrunk.storage.retries import persist
 from monotrunk_models.backup import BackupManifest, BackupObject

@@ -83,7 +83,7 @@ def parse_config(
 
     warnings = [*rule_warnings(config), *empty_scope_warnings(written)]
     if ignored:
-        warnings.append(f"ignoring settings for features monotrunk lacks: {', '.join(ignored)}")
+        warnings.append(f"ignoring settings that monotrunk has no use for: {', '.join(ignored)}")
     return dataclasses.replace(config, warnings=tuple(warnings))
 
 

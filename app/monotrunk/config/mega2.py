@@ -1,4 +1,4 @@
-"""Lets a mega2 configuration file load: its settings for features we lack are set aside."""
+"""Lets a mega2 configuration file load: the settings that have no use here are set aside."""
 
 from collections.abc import Iterator
 from typing import Any

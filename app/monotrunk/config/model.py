@@ -46,6 +46,7 @@ class GitConfig:
     max_processes: int
     compact_after_entries: int
     push_tokens: tuple[PushToken, ...]
+    max_lfs_object_bytes: int = 5 * 1024**3
 
 
 @dataclass(frozen=True)

@@ -23,11 +23,14 @@ def rule_warnings(config: Config) -> Iterator[str]:
         yield "git.push_auth is 'none': anyone who can reach the server can write to it"
     for target in config.storage_events.targets if config.storage_events.enabled else ():
         of_code = [each for each in target.events if each.startswith(("repo.", "cl."))]
+        of_lfs = "lfs.object.uploaded" in target.events
         if of_code and not target.git_paths:
             yield (
                 f"webhook target {target.id!r} will receive no {of_code[0]}: its git_paths is empty"
             )
-        elif not (of_code or target.agent_tenants):
+        elif of_lfs and not (target.lfs_paths or target.include_unscoped_lfs):
+            yield f"webhook target {target.id!r} will hear of no upload: its lfs_paths is empty"
+        elif not (of_code or of_lfs or target.agent_tenants):
             yield (
                 f"webhook target {target.id!r} will receive nothing: "
                 "its agent_tenants and agent_repo_paths are empty"

@@ -51,6 +51,15 @@ async def oldest_first(workspace: Workspace, old: str | None, new: str) -> list[
     return (await workspace.run(walk)).decode().split()
 
 
+async def all_oldest_first(
+    workspace: Workspace, known: Iterable[str], heads: Iterable[str]
+) -> list[str]:
+    """The same for many refs. Those that lead to no commit are passed over."""
+    revisions = "".join(f"{each}\n" for each in [*heads, *(f"^{each}" for each in known)])
+    walk = git("rev-list", "--topo-order", "--reverse", "--stdin")
+    return (await workspace.run(walk, revisions.encode())).decode().split()
+
+
 async def unreached(workspace: Workspace, heads: Iterable[str], commits: Set[str]) -> set[str]:
     """Those of the commits that are in no head's history."""
     revisions = "".join(f"{each}\n" for each in [*commits, *(f"^{head}" for head in heads)])
@@ -60,13 +69,18 @@ async def unreached(workspace: Workspace, heads: Iterable[str], commits: Set[str
     return found
 
 
-async def own_ids(workspace: Workspace, kind: int) -> list[str]:
+async def own_ids(workspace: Workspace, kind: int, sizes: range | None = None) -> list[str]:
     """The objects of this kind that were written here and not borrowed."""
-    arguments = ("--batch-check=%(objecttype) %(objectname)", "--batch-all-objects", "--unordered")
+    line_format = "--batch-check=%(objecttype) %(objectsize) %(objectname)"
+    arguments = (line_format, "--batch-all-objects", "--unordered")
     prefix = f"{TYPE_NAMES[kind]} ".encode()
     alone = {"GIT_ALTERNATE_OBJECT_DIRECTORIES": ""}
     async with workspace.spawn(git("cat-file", "--buffer", *arguments), environment=alone) as child:
-        found = [line[-41:-1].decode() async for line in child.stdout if line.startswith(prefix)]
+        found = [
+            line[-41:-1].decode()
+            async for line in child.stdout
+            if line.startswith(prefix) and (sizes is None or int(line[len(prefix) : -42]) in sizes)
+        ]
         await child.finish()
     return found
 

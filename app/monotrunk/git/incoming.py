@@ -41,6 +41,11 @@ class Incoming(ObjectReader):
         self._pack: Path | None = None
         self._packs: PackDirectory | None = None
 
+    @property
+    def is_packed(self) -> bool:
+        """Whether its objects are too many for `objects`."""
+        return self._pack is not None
+
     async def receive(self, pack: IO[bytes]) -> None:
         """Takes in a client's pack.
 

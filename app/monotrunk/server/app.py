@@ -37,6 +37,7 @@ def deployment_traits(config: Config) -> frozenset[str]:
         form: True,
         "capture": config.agent_capture.enabled,
         "anonymous-reads": git.anonymous_access,
+        "anonymous-pushes": git.push_auth == "none",
         "anonymous-writes": git.push_auth == "none" or (form == "review" and git.anonymous_access),
     }
     return frozenset(name for name, present in traits.items() if present)

@@ -37,6 +37,14 @@ async def _blob_pages(queries: Database | Connection) -> AsyncIterator[list[Stor
         after = rows[-1]["id"]
 
 
+async def _lfs_pages(queries: Database | Connection) -> AsyncIterator[list[StoredObject]]:
+    after = ""
+    while rows := await queries.fetch("admin/lfs_object_list", after):
+        yield [StoredObject(key, size, f"sha256:{oid}") for oid, key, size in rows]
+        after = rows[-1]["oid"]
+
+
 PACKS = ObjectKind("pack", "git/", _pack_pages, has_digests=False)
 BLOBS = ObjectKind("blob", "agent/", _blob_pages)
-KINDS = (PACKS, BLOBS)
+LFS_OBJECTS = ObjectKind("LFS object", "lfs/", _lfs_pages)
+KINDS = (PACKS, BLOBS, LFS_OBJECTS)

@@ -23,6 +23,14 @@ class Operation:
         self._document = document
         self._definition = definition
 
+    @property
+    def template(self) -> str:
+        """For the router. A parameter that spans slashes takes its first one too, or nothing."""
+        spanning = [each["name"] for each in self._parameters if each.get("x-spans-slashes")]
+        if not spanning:
+            return self.path
+        return self.path.replace(f"/{{{spanning[0]}}}", f"{{{spanning[0]}:path}}")
+
     def check_body(self, value: object) -> None:
         """Raises `SchemaViolation` unless `value` fits the operation's request schema."""
         _check(self._body_validator, value)
@@ -41,10 +49,13 @@ class Operation:
 
     @cached_property
     def _query_parameters(self) -> list[Json]:
+        return [parameter for parameter in self._parameters if parameter["in"] == "query"]
+
+    @cached_property
+    def _parameters(self) -> list[Json]:
         shared = self._document["paths"][self.path].get("parameters", [])
         declared = [*shared, *self._definition.get("parameters", [])]
-        parameters = [resolve(self._document, parameter) for parameter in declared]
-        return [parameter for parameter in parameters if parameter["in"] == "query"]
+        return [resolve(self._document, parameter) for parameter in declared]
 
     @cached_property
     def _query_validator(self) -> jsonschema_rs.Draft202012Validator:
@@ -59,7 +70,8 @@ class Operation:
     @cached_property
     def _body_validator(self) -> jsonschema_rs.Draft202012Validator:
         body = resolve(self._document, self._definition["requestBody"])
-        return self._validator(body["content"]["application/json"]["schema"])
+        (media,) = (each for kind, each in body["content"].items() if kind.endswith("json"))
+        return self._validator(media["schema"])
 
     def _validator(self, schema: Json) -> jsonschema_rs.Draft202012Validator:
         schemas = self._document["components"].get("schemas", {})

@@ -79,7 +79,10 @@ class ApiRequest(Request):
     @property
     def server_url(self) -> str:
         """As the client addressed this server, without a final slash."""
-        return str(self.base_url).removesuffix("/") + self.proxy_prefix
+        url = self.base_url
+        if self.headers.get("x-forwarded-proto") == "https":
+            url = url.replace(scheme="https")
+        return str(url).removesuffix("/") + self.proxy_prefix
 
     async def linger(self, seconds: float) -> None:
         """Sleeps, until the client leaves or the server begins to stop. It discards the body."""

@@ -86,10 +86,13 @@ class Router:
         self._body_timeout = body_timeout
         self._document = orjson.dumps(contract.document)
         by_template: dict[str, dict[str, Route]] = {}
+        described = list(_contract_routes(contract, apis))
         for route in (
             Route("getOpenApi", "GET", "/api/openapi.json", self._serve_document),
-            *_contract_routes(contract, apis),
+            *(route for route in described if route.template.startswith("/")),
             *(route for api in apis for route in api.other_routes),
+            # These start with any path, so they would shadow a directory that is named like them.
+            *(route for route in described if not route.template.startswith("/")),
         ):
             by_template.setdefault(route.template, {})[route.method] = route
             if route.method == "GET":
@@ -162,7 +165,9 @@ def _contract_routes(contract: Contract, apis: Sequence[Api]) -> Iterable[Route]
         raise ContractError(f"operations without a handler: {sorted(missing)}")
     for each in contract.operations:
         api = owners[each.id]
-        yield Route(each.id, each.method, each.path, api.handlers[each.id], api.render_error, each)
+        yield Route(
+            each.id, each.method, each.template, api.handlers[each.id], api.render_error, each
+        )
 
 
 def _unrouted(response: Response) -> Route:

@@ -16,12 +16,13 @@ from monotrunk_models.webhook import (
     CheckpointCommitted,
     EventsCommitted,
     FeedItem,
+    LfsUploaded,
     WebhookEventType,
 )
 
 WebhookSource = Literal["agent_capture", "monorepo"]
-EventType = WebhookEventType | ChangeListEventType | Literal["repo.push"]
-WebhookData = EventsCommitted | CheckpointCommitted | FeedItem | ChangeListEvent
+EventType = WebhookEventType | ChangeListEventType | Literal["repo.push", "lfs.object.uploaded"]
+WebhookData = EventsCommitted | CheckpointCommitted | FeedItem | ChangeListEvent | LfsUploaded
 
 
 class Outbox:

@@ -6,6 +6,7 @@ A step writes to one node and, where it can, reads the result from the other at 
 
 import itertools
 import json
+import random
 import re
 import shutil
 from collections import Counter
@@ -15,6 +16,7 @@ import httpx
 
 from tests.capture.support import Producer, event, file_op
 from tests.support import PUSH_TOKEN, Git
+from tests.support.lfs import LfsApi, pointer_to
 
 # What Git says when it was told something untrue, or was refused for good.
 _WRONG_ANSWER = re.compile(
@@ -27,7 +29,7 @@ class Interrupted(Exception):
     pass
 
 
-def answer(request):
+def answer(request, status=200):
     """The response to `request()`, which must be a success unless an outage struck."""
     try:
         response = request()
@@ -37,7 +39,7 @@ def answer(request):
         raise Interrupted(repr(error)) from error
     if response.status_code in (408, 503):
         raise Interrupted(response.text)
-    assert response.status_code == 200, (response.url, response.status_code, response.text)
+    assert response.status_code == status, (response.url, response.status_code, response.text)
     return response
 
 
@@ -185,6 +187,37 @@ class ImportPushes(Pushes):
     parent = "/third-party"
 
 
+class LargeFiles(Workload):
+    """Uploads an LFS object, writes its pointer, and locks the file."""
+
+    kind = "LFS objects"
+
+    def prepare(self, node):
+        self.path = f"/project/{self.name}"
+        self.lfs = {each: LfsApi(each, self.path) for each in self.http}
+
+    def step(self, node, other):
+        number = next(self.numbers)
+        # Now and then, more than one of S3's parts.
+        name, seed = f"{number}.bin", self.rng.random()
+        size = 9_000_000 if number % 100 == 20 else 20_000
+        content = random.Random(seed).randbytes(size)
+        answer(lambda: self.lfs[node].put(content))
+        body = {"is_directory": False, "path": self.path, "name": name}
+        body["content"] = pointer_to(content)
+        answer(lambda: self.http[node].post("/create-entry", json=body))
+        answer(lambda: self.lfs[node].post("/locks", path=name), 201)
+        self.acknowledged.append((name, seed, size))
+        assert answer(lambda: self.lfs[other].get(content)).content == content
+
+    def verify(self, view, acknowledged):
+        lfs = LfsApi(view.server, self.path)
+        for name, seed, size in acknowledged:
+            read = lfs.http.get("/api/v1/raw", params={"path": f"{self.path}/{name}"})
+            assert read.content == random.Random(seed).randbytes(size), f"{name} is lost"
+            assert lfs.locks(path=name)["locks"], f"the lock on {name} is lost"
+
+
 class Pulls(Workload):
     """Clones made before the first fault, which must fast-forward ever after."""
 
@@ -302,4 +335,15 @@ def _every_item(session, path):
         cursor = page["next_cursor"]
 
 
-WORKLOADS = [Creates, Creates, Saves, Tags, Pushes, ImportPushes, Pulls, Captures, Follows]
+WORKLOADS = [
+    Creates,
+    Creates,
+    Saves,
+    Tags,
+    Pushes,
+    ImportPushes,
+    LargeFiles,
+    Pulls,
+    Captures,
+    Follows,
+]

@@ -6,10 +6,10 @@ from contextlib import suppress
 
 from monotrunk.auth.caller import Caller
 from monotrunk.capture.blobs.cleanup import delete_staged
-from monotrunk.capture.blobs.hashing import Measured
 from monotrunk.capture.sessions.writes import write_to
 from monotrunk.capture.tenant import Tenant, stored_at
 from monotrunk.errors import Unavailable
+from monotrunk.storage.objects.hashing import Measured
 from monotrunk.web.refusals import StateConflict
 from monotrunk_models.capture import BlobStaged
 

@@ -1,11 +1,14 @@
 """The changes that a commit asks for, checked as far as they can be without a tree."""
 
 import base64
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from monotrunk.auth.caller import Caller
 from monotrunk.git.objects import BLOB, GitObject
 from monotrunk.monorepo import paths
 from monotrunk.monorepo.errors import bad_request, quoted
+from monotrunk.monorepo.lfs import links
 from monotrunk.web.refusals import PayloadTooLarge
 from monotrunk_models.commit import PathChange, WriteChange
 
@@ -36,6 +39,13 @@ class Changes(NamedTuple):
     blobs: dict[str, GitObject]
     named: list[str]  # Every path and destination.
     parents: list[str]  # The directories that hold those, each once.
+
+    def lfs_links(self, writer: Caller) -> Iterator[links.LinkChange]:
+        for step in self.steps:
+            if isinstance(step, Write):
+                yield from links.written(writer, step.path, self.blobs[step.blob].data)
+            elif isinstance(step, Relocate):
+                yield links.MovedPath(step.path, step.to)
 
 
 def parse_changes(asked: list[PathChange]) -> Changes:

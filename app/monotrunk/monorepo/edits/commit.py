@@ -19,6 +19,7 @@ from monotrunk.monorepo.edits.drafts import Change, Draft, Removed, submit_edit,
 from monotrunk.monorepo.edits.overlay import Overlay, Placed
 from monotrunk.monorepo.edits.receipts import Receipt
 from monotrunk.monorepo.errors import bad_request, quoted
+from monotrunk.monorepo.lfs.links import LinkChange
 from monotrunk.monorepo.service import ImportRepo, Monorepo
 from monotrunk.monorepo.trunk import tips, trees
 from monotrunk.monorepo.trunk.moves import Move
@@ -80,6 +81,7 @@ class _Commit:
     imported: ImportRepo | None = None
     upload: Incoming | None = None
     moves: list[Move] = field(default_factory=list)
+    lfs_links: list[LinkChange] = field(default_factory=list)
     fitting: dict[str, str] = field(default_factory=dict)  # By path: a tree that can stand there.
 
     async def submit(self, caller: Caller, editor: Caller) -> CommitResult:
@@ -92,6 +94,7 @@ class _Commit:
             self._guard_layout()
             await self._rehearse_moves()
         repository = imported.repository if imported else monorepo.repository
+        self.lfs_links = list(changes.lfs_links(editor))
         written = (each for each in changes.steps if isinstance(each, Write))
         files = [(paths.split(each.path)[1], Entry(FILE_MODE, each.blob)) for each in written]
         await trees.check_new_content(repository, files, changes.blobs)
@@ -150,6 +153,7 @@ class _Commit:
             raise PayloadTooLarge(
                 f"the changed directories come to over {_MAX_TREE_BYTES // _MIB} MiB of trees"
             ) from None
+        batch.journal.lfs_links += self.lfs_links
         commit, scope, link = await draft.commit(change)
         answer: CommitResult = {"commit_id": commit, "scope": scope, "cl_link": link}
         if receipt and not await receipt.store(batch.transaction, answer):

@@ -10,6 +10,7 @@ from monotrunk.monorepo import paths
 from monotrunk.monorepo.edits.drafts import Change, Draft, Removed, submit_edit
 from monotrunk.monorepo.errors import bad_request, conflict, not_found
 from monotrunk.monorepo.inputs import without_nul
+from monotrunk.monorepo.lfs import links
 from monotrunk.monorepo.service import Monorepo
 from monotrunk.monorepo.trunk import tips, trees
 from monotrunk.monorepo.trunk.moves import Move
@@ -50,6 +51,7 @@ async def create_entry(
         else:
             entry = Entry(FILE_MODE, batch.add_blob(content.encode()))
             await trees.check_content(batch, (name, entry))
+            batch.journal.lfs_links += links.written(editor, path, content.encode())
         description = Description.now(message, author, body.get("author_email"))
         root = trees.put(batch, parent, name, entry)
         commit, _, link = await draft.commit(Change(root, description, [parent.deepest]))
@@ -126,6 +128,7 @@ async def move_entry(monorepo: Monorepo, caller: Caller, body: MoveEntryRequest)
         # Added first, so that the source's parent gets a filler only if it really ends up empty.
         root = trees.put(batch, new, name, entry)
         root = trees.remove(batch, await trees.descend(batch, root, from_path), from_name)
+        batch.journal.lfs_links.append(links.MovedPath(source, target))
         removed = [Removed(source, entry.oid)] if is_directory else []
         description = Description.now(message, author)
         commit, _, link = await draft.commit(

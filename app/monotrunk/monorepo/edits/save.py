@@ -8,6 +8,7 @@ from monotrunk.monorepo import paths
 from monotrunk.monorepo.edits.drafts import Change, Draft, submit_edit
 from monotrunk.monorepo.errors import conflict, not_found
 from monotrunk.monorepo.inputs import without_nul
+from monotrunk.monorepo.lfs import links
 from monotrunk.monorepo.service import ImportRepo, Monorepo
 from monotrunk.monorepo.trunk import trees
 from monotrunk.monorepo.trunk.landing import Cause, RefMove, land_in_import
@@ -34,6 +35,7 @@ async def save_file(monorepo: Monorepo, caller: Caller, body: SaveFileRequest) -
         parent = paths.split(path)[0]
         await draft.work_in(parent, path)
         root, blob = await _replace(draft.batch, draft.root, path, body)
+        draft.batch.journal.lfs_links += links.written(editor, path, body["content"].encode())
         commit, landing, link = await draft.commit(Change(root, _describe(body), [parent]))
         return {"commit_id": commit, "new_oid": blob, "path": landing, "cl_link": link}
 
@@ -51,6 +53,7 @@ async def _save_in_import(
             raise not_found("File not found")
         inside = paths.relative(path, imported.path)
         root, blob = await _replace(batch, await batch.tree_of(parent), inside, body)
+        batch.journal.lfs_links += links.written(caller, path, body["content"].encode())
         commit = batch.add_commit(root.oid, parent, _describe(body))
         move = RefMove(branch, parent, commit)
         land_in_import(batch, Cause("api", caller.name), imported.path, move)

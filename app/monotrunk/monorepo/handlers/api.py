@@ -14,6 +14,7 @@ from monotrunk.monorepo.handlers import (
     files,
     history,
     imports,
+    lfs,
     reads,
     review,
     smart_http,
@@ -108,7 +109,7 @@ def build_apis(monorepo: Monorepo) -> list[Api]:
         ],
     )
     newer = {name: bind(handler) for name, handler in (plain | _PLAIN_RAW_OPERATIONS).items()}
-    return [released, Api(newer, json_error)]
+    return [released, Api(newer, json_error), lfs.build_api(monorepo)]
 
 
 def _as_json(handler: JsonHandler) -> MonorepoHandler:

@@ -1,10 +1,14 @@
 """The routes that download a file or a directory, and that search code."""
 
+from collections.abc import AsyncIterator
+from contextlib import nullcontext
+
 from starlette.responses import Response
 
 from monotrunk.auth.handlers.identity import caller_of
 from monotrunk.git.grep import Pattern
 from monotrunk.monorepo import paths
+from monotrunk.monorepo.handlers.downloads import answer_download
 from monotrunk.monorepo.history import code_search
 from monotrunk.monorepo.history.archives import open_archive
 from monotrunk.monorepo.history.files import find_file
@@ -12,7 +16,6 @@ from monotrunk.monorepo.history.revisions import locate
 from monotrunk.monorepo.history.selection import select
 from monotrunk.monorepo.service import Monorepo
 from monotrunk.web import downloads
-from monotrunk.web.errors import ApiError
 from monotrunk.web.json_errors import json_error
 from monotrunk.web.request import ApiRequest
 from monotrunk.web.responses import Stream
@@ -23,22 +26,19 @@ async def get_raw_file(monorepo: Monorepo, request: ApiRequest) -> Response:
     caller = monorepo.access.reader(caller_of(request))
     query = request.operation.parse_query(request.query)
     file = await find_file(monorepo, caller, query["path"], query.get("rev", ""))
-    etag = f'"{file.oid}"'
-    headers = downloads.attachment_headers(paths.split(file.path)[1])
-    headers |= {"etag": etag, "accept-ranges": "bytes"}
+    large = None if query["pointer"] else await file.lfs_object(monorepo, caller)
+    etag = f'"{(large or file).oid}"'
+    headers = downloads.attachment_headers(paths.split(file.path)[1]) | {"etag": etag}
     if downloads.is_unchanged(request.headers, etag):
         return Response(None, 304, headers)
+    if large:
+        return await answer_download(request, large.size, large.open, headers, json_error)
     size, chunks = await request.resources.enter_async_context(file.open())
-    part = downloads.wanted_range(request.headers, etag, size)
-    if part is None:
-        return Stream(chunks, headers=headers | {"content-length": str(size)})
-    if not part:
-        refusal = json_error(ApiError(416, f"the range lies outside the file's {size} bytes"))
-        refusal.headers["content-range"] = f"bytes */{size}"
-        return refusal
-    headers["content-length"] = str(len(part))
-    headers["content-range"] = f"bytes {part[0]}-{part[-1]}/{size}"
-    return Stream(downloads.part_of(chunks, part), headers=headers, status=206)
+
+    def open_part(part: range | None) -> nullcontext[AsyncIterator[bytes]]:
+        return nullcontext(downloads.part_of(chunks, part) if part else chunks)
+
+    return await answer_download(request, size, open_part, headers, json_error)
 
 
 async def get_archive(monorepo: Monorepo, request: ApiRequest) -> Response:

@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from monotrunk.auth.caller import Caller
 from monotrunk.git.blobs import Blob, open_blob
+from monotrunk.git.pack_reader import TooLarge
 from monotrunk.git.repository import MissingObject, Repository
 from monotrunk.monorepo.errors import not_found, quoted
 from monotrunk.monorepo.history.revisions import locate
+from monotrunk.monorepo.lfs.objects import LfsObject, behind_pointer
 from monotrunk.monorepo.service import Monorepo
 
 
@@ -23,6 +25,14 @@ class FoundFile(NamedTuple):
             if blob is None:
                 raise MissingObject(self.oid)
             yield blob
+
+    async def lfs_object(self, monorepo: Monorepo, caller: Caller) -> LfsObject | None:
+        """What the file stands for, if it is a pointer and the caller may read that."""
+        try:
+            content = await self.repository.small_blob(self.oid)
+        except TooLarge:
+            return None
+        return await behind_pointer(monorepo, caller, content or b"")
 
 
 async def find_file(monorepo: Monorepo, caller: Caller, path: str, rev: str = "") -> FoundFile:

@@ -15,6 +15,7 @@ from monotrunk.git.repository import Repository
 from monotrunk.git.workspace import ObjectInfo
 from monotrunk.monorepo import paths
 from monotrunk.monorepo.errors import conflict, import_removed, quoted
+from monotrunk.monorepo.lfs.pushed import link_pointers
 from monotrunk.monorepo.service import ImportRepo, Monorepo
 from monotrunk.monorepo.tags import records as tag_records
 from monotrunk.monorepo.tags.records import REF_PREFIX, TagRecord
@@ -57,6 +58,7 @@ async def _update(monorepo: Monorepo, push: Push, repository: Repository) -> Non
 
     async with repository.workspace() as workspace, quarantine(repository, workspace) as incoming:
         checked = await _check(push, incoming)
+        await link_pointers(monorepo, push, incoming, repository)
         if push.pending:
             push.refusals |= await monorepo.writers.submit(repository, apply, alone=True)
 
@@ -88,6 +90,7 @@ async def _register(monorepo: Monorepo, push: Push) -> bool:
             push.refusals |= _judge(push, {})
             if not any(new and ref.startswith(BRANCH_PREFIX) for ref, _, new in push.pending):
                 raise conflict("a new ImportRepo needs a branch; push one first")
+            await link_pointers(monorepo, push, incoming, None)
             return await monorepo.write(apply)
 
 

@@ -13,12 +13,14 @@ from monotrunk.git.pack_log import object_prefix
 from monotrunk.monorepo import paths
 from monotrunk.monorepo.errors import conflict, import_path_invalid, not_found, quoted
 from monotrunk.monorepo.layout import Layout
+from monotrunk.monorepo.lfs import links
 from monotrunk.monorepo.service import Monorepo
 from monotrunk.monorepo.trunk import landing, tips, trees
 from monotrunk.monorepo.trunk.journal import AuditRow, Journal
 from monotrunk.monorepo.trunk.landing import Cause
 from monotrunk.monorepo.trunk.writer import WriteBatch
 from monotrunk.storage import collector
+from monotrunk.storage.inventory import LFS_OBJECTS
 from monotrunk.web.errors import ApiError
 from monotrunk_models.monorepo import RemoveImportRepoResult
 
@@ -100,6 +102,7 @@ async def _detach(layout: Layout, path: str, requester: str, batch: WriteBatch) 
     repo_id = live["repo_id"]
     await registry.mark_removed(transaction, repo_id)
     await transaction.execute("monorepo/tag_delete_all", repo_id)
+    await links.forget_within(transaction, path)
     cleanup_id = await transaction.fetch_value("monorepo/import_detach", repo_id, requester)
     batch.journal.audit.append(AuditRow(REMOVAL_KIND, requester, path, commit, "detached"))
     return _Cleanup(cleanup_id, repo_id)
@@ -147,7 +150,11 @@ class _Sweeper:
             self._budget -= 1
             if await self._delete_entries(cleanup) or await self._collector.collect(prefix):
                 continue
-            if not await self._collector.has_due(prefix):
+            if await self._collector.collect(LFS_OBJECTS.prefix):
+                continue
+            if not any(
+                [await self._collector.has_due(each) for each in (prefix, LFS_OBJECTS.prefix)]
+            ):
                 await self._close(cleanup)
                 return True
         return False

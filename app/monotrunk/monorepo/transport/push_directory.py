@@ -8,6 +8,7 @@ from monotrunk.git.objects import EMPTY_TREE_ID, Commit
 from monotrunk.git.protocol import Command
 from monotrunk.monorepo import paths, scopes
 from monotrunk.monorepo.errors import empty_directory
+from monotrunk.monorepo.lfs.pushed import link_pointers
 from monotrunk.monorepo.review import change_lists
 from monotrunk.monorepo.review.change_lists import Origin
 from monotrunk.monorepo.service import Monorepo
@@ -40,6 +41,7 @@ async def push_directory(monorepo: Monorepo, push: Push) -> None:
         targets = await push.unpack(incoming)
         if push.caller.is_confined:  # All that it named is now known to be within its reach.
             await repository.lend_to(workspace)
+        await link_pointers(monorepo, push, incoming, repository)
         heads = {ref: await incoming.commit(target.oid) for ref, target in targets.items()}
         for ref, head in heads.items():
             if head.tree == EMPTY_TREE_ID:

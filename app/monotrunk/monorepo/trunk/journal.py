@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
+from monotrunk.monorepo.lfs.links import LinkChange, apply_changes
 from monotrunk.storage.database import Connection, Database
 
 
@@ -42,6 +43,7 @@ class Journal:
     audit: list[AuditRow] = field(default_factory=list)
     landings: list[Landing] = field(default_factory=list)
     originals: dict[ScopedCommit, ScopedCommit] = field(default_factory=dict)  # By copy.
+    lfs_links: list[LinkChange] = field(default_factory=list)
 
     def add_copy(self, copy: ScopedCommit, original: ScopedCommit) -> None:
         if copy.oid != original.oid:
@@ -55,9 +57,11 @@ class Journal:
     @contextmanager
     def all_or_nothing(self) -> Iterator[None]:
         audit, landings, copies = len(self.audit), len(self.landings), len(self.originals)
+        lfs_links = len(self.lfs_links)
         try:
             yield
         except Exception:
+            del self.lfs_links[lfs_links:]
             del self.audit[audit:], self.landings[landings:]
             while len(self.originals) > copies:
                 self.originals.popitem()
@@ -65,6 +69,7 @@ class Journal:
 
     async def store(self, transaction: Connection) -> None:
         """The last thing before the commit, since writers to all repositories take turns here."""
+        await apply_changes(transaction, self.lfs_links)
         if not (self.audit or self.landings or self.originals):
             return
         copies = [(*copy, *original) for copy, original in self.originals.items()]
