@@ -4,6 +4,8 @@ import pytest
 
 from monotrunk.auth.caller import ANONYMOUS
 from monotrunk.monorepo.feed.operations import recent_changes
+from monotrunk.monorepo.trunk import landing, trees
+from monotrunk.monorepo.trunk.landing import Cause, RefMove
 from monotrunk.web.paging import PageRequest
 from tests.monorepo.api import at_once, ok
 from tests.monorepo.commits import commit, delete, landed, move, refused, write
@@ -136,6 +138,27 @@ def test_a_new_branch_is_compared_with_where_it_forked(trunk, git, import_path):
         (first, [], True),
         (second, [], True),
     ]
+
+
+@pytest.mark.anyio
+async def test_a_directorys_branch_is_news_where_it_differs(private_trunk, git, place, tmp_path):
+    staff, a, ref = private_trunk, f"{place}/a", "refs/heads/topic"
+    repository = publish(git, staff, place, {"a/x": "1", "b/y": "1"})
+    agent = staff.using(issue(staff.server, read=[a]))
+    followers = [Follower(staff, each) for each in ("/", a, f"{place}/b")] + [Follower(agent, a)]
+
+    async def branch(batch):
+        base = await batch.commit(repository.head())
+        root = await trees.graft(batch, await batch.tree(base.tree), "/a/new", base.tree)
+        head = batch.add_commit(root.oid, base.oid, base.description)
+        batch.set_ref(place, ref, head)
+        landing.record(batch, Cause("push", "tester"), place, RefMove(ref, None, head))
+        return head
+
+    async with beside(staff, tmp_path) as monorepo:
+        head = await monorepo.write(branch)
+    item = (place, ref, None, head, [f"{a}/new/a/x", f"{a}/new/b/y"])
+    assert [each.brief(*MOVE) for each in followers] == [[item], [item], [], []]
 
 
 def test_pages_miss_and_repeat_nothing(trunk, place):
