@@ -54,9 +54,11 @@ class Bench:
         return clone
 
     @contextmanager
-    def monotrunk(self, content: Git | None = None, form: str = "token") -> Iterator[Server]:
-        """A new installation with the default settings, and `content` at `REPO`."""
-        with self.lab.server(form=form, workers=self.settings.workers) as server:
+    def monotrunk(
+        self, content: Git | None = None, form: str = "token", config: object = None
+    ) -> Iterator[Server]:
+        """A new installation with the default settings or `config`, and `content` at `REPO`."""
+        with self.lab.server(config, form=form, workers=self.settings.workers) as server:
             if content:
                 content("push", "--quiet", server.git_url(REPO), "main")
             yield server
