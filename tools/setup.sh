@@ -106,6 +106,7 @@ ensure_test_programs() {
     local missing=() package
     has pgbouncer || [ -x /usr/sbin/pgbouncer ] || missing+=(pgbouncer)
     has git-lfs || missing+=(git-lfs)
+    has chromium || missing+=(chromium)
     has ssh || missing+=(openssh-client)
     [ ${#missing[@]} = 0 ] || apt_install "${missing[@]}" && return
     for package in "${missing[@]}"; do

@@ -67,7 +67,8 @@ def test_the_tour_runs_as_written_on_the_wheel(installed):
             text=True,
         )
         assert finished.returncode == 0, finished.stdout + finished.stderr
-        assert server.client().get("/swagger-ui").status_code == 200
+        for page in ("/swagger-ui", "/project/hello/hello.py", "/-/static/pages.css"):
+            assert server.client().get(page).status_code == 200
     (clone,) = installed.glob("*/hello")
     assert Git(clone)("ls-files").split() == ["NOTES.md", "hello.py"]
     assert re.search(r"/project/hello +Greet me", finished.stdout)

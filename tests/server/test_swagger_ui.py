@@ -30,12 +30,6 @@ def test_all_that_the_page_loads_comes_from_this_server_under_any_sub_path(serve
         assert client.get(followed.removeprefix(PROXIED)).status_code == 200
 
 
-def test_the_bare_address_leads_to_the_page(server):
-    response = server.client().get("/")
-    assert response.status_code == 307
-    assert urljoin(f"{PROXIED}/", response.headers["location"]) == f"{PROXIED}/swagger-ui"
-
-
 @pytest.mark.parametrize(
     ("prefix", "servers", "location"),
     [
@@ -48,7 +42,7 @@ def test_the_bare_address_leads_to_the_page(server):
 def test_a_proxy_may_name_its_sub_path_but_no_other_host(server, prefix, servers, location):
     client = server.client(headers={"x-forwarded-prefix": prefix})
     assert client.get("/api/openapi.json").json().get("servers") == servers
-    assert client.get("/").headers["location"] == location
+    assert f'href="{location}"' in client.get("/").text
 
 
 @pytest.mark.skipif(not shutil.which("node"), reason="node is not on PATH")

@@ -36,6 +36,11 @@ class Keyring:
             raise DeadToken
         return caller
 
+    async def holder(self, secret_digest: bytes) -> Caller:
+        """For a token that was accepted earlier. Anonymous once it has ended."""
+        found = [each for known, each in self._configured if known == secret_digest]
+        return found[0] if found else await self._issued.find(secret_digest)
+
     def forget_issued(self) -> None:
         """After a revocation, so that this process need not wait to hear of it."""
         self._issued.forget()

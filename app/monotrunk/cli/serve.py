@@ -46,7 +46,7 @@ def _welcome(installation: Installation, config: "Config", url: str) -> None:
             places[label] = config.base_dir / name
     lines = [f"monotrunk is ready at {url}"]
     lines += (f"  {label + ':':15}{place}" for label, place in places.items())
-    lines += [f"  {'API:':15}{url}/swagger-ui", ""]
+    lines += [f"  {'Pages:':15}{url}/", f"  {'API:':15}{url}/swagger-ui", ""]
     roots = config.monorepo.root_dirs
     root = "project" if "project" in roots else roots[-1]
     lines += ["Try:", f"  git clone {url}/{root}"]

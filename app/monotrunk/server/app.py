@@ -15,6 +15,8 @@ from monotrunk.monorepo.feed.push_events import PushRelay
 from monotrunk.monorepo.handlers import api as monorepo_api
 from monotrunk.monorepo.service import open_monorepo
 from monotrunk.monorepo.startup import prepare
+from monotrunk.pages.handlers import api as pages_api
+from monotrunk.pages.site import Site
 from monotrunk.provenance.handlers import api as provenance_api
 from monotrunk.provenance.index.background import keep_up, queue_what_is_stored
 from monotrunk.provenance.service import Provenance
@@ -70,6 +72,7 @@ async def open_app(config: Config) -> AsyncIterator[Router]:
         apis += monorepo_api.build_apis(monorepo)
         apis.append(audit_api.build_api(monorepo))
 
+        provenance = None
         if config.agent_capture.enabled:
             capture = await stack.enter_async_context(
                 open_capture(config, resources.database, resources.objects, outbox)
@@ -82,6 +85,7 @@ async def open_app(config: Config) -> AsyncIterator[Router]:
             apis += [provenance_api.build_api(provenance), search_api.build_api(capture.tenant)]
 
         contract = load_contract(deployment_traits(config))
+        apis.append(pages_api.build_api(Site(monorepo, keyring, provenance, contract)))
         budget = BodyBudget(config.base_dir, config.agent_capture.max_batch_bytes)
         identifier = partial(identify, keyring)
         yield Router(contract, apis, identifier, config.server.body_timeout_seconds, budget)

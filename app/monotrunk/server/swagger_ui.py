@@ -4,7 +4,7 @@ from functools import partial
 from importlib.metadata import distribution
 from pathlib import Path
 
-from starlette.responses import FileResponse, RedirectResponse, Response
+from starlette.responses import FileResponse, Response
 
 from monotrunk.web.request import ApiRequest
 from monotrunk.web.router import Api, Route
@@ -58,12 +58,7 @@ def build_api() -> Api:
         Route("getSwaggerUi", "GET", f"/swagger-ui{suffix}", handler)
         for suffix, handler in handlers.items()
     ]
-    # The address that `serve` prints is the first that people open.
-    return Api({}, other_routes=[*routes, Route("getSwaggerUi", "GET", "/", _to_the_page)])
-
-
-async def _to_the_page(request: ApiRequest) -> Response:
-    return RedirectResponse(f"{request.proxy_prefix or '.'}/swagger-ui")
+    return Api({}, other_routes=routes)
 
 
 async def _text(content: str, media_type: str, _: ApiRequest) -> Response:

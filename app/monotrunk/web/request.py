@@ -9,11 +9,12 @@ from typing import Protocol
 from urllib.parse import parse_qsl, unquote_to_bytes
 
 from starlette.requests import Request
+from starlette.responses import Response
 from starlette.types import Receive, Scope
 
 from monotrunk.web.budget import BodyBudget, Room, Share, Spool, json_weight
 from monotrunk.web.contract import Operation
-from monotrunk.web.errors import BadEncoding, BodyStalled, BodyTooLarge
+from monotrunk.web.errors import ApiError, BadEncoding, BodyStalled, BodyTooLarge
 
 SLOWEST_BYTES_PER_SECOND = 512
 _PREFIX = re.compile(r"(/[A-Za-z0-9._~%@+-]+)+")
@@ -37,6 +38,8 @@ class ApiRequest(Request):
     identify: Callable[["ApiRequest"], Awaitable[Principal]]  # What found the principal.
     owner: str | None = None  # Of its token, for the log.
     was_asked_who = False
+    # In place of its route's, for a refusal that looks different to each visitor.
+    render_error: Callable[[ApiError], Response] | None = None
 
     def __init__(
         self,

@@ -69,6 +69,8 @@ class Api:
     render_error: ErrorRenderer = plain_error
     # What OpenAPI cannot describe, such as Git's endpoints. Tried after the contract's routes.
     other_routes: Sequence[Route] = ()
+    # For a read that no route takes. Unlike a route, it turns no other method's 404 into 405.
+    fallback: Route | None = None
 
 
 class Router:
@@ -97,6 +99,7 @@ class Router:
             by_template.setdefault(route.template, {})[route.method] = route
             if route.method == "GET":
                 by_template[route.template]["HEAD"] = route
+        self._fallback = next((api.fallback for api in apis if api.fallback), None)
         self._fixed = {path: routes for path, routes in by_template.items() if "{" not in path}
         self._patterns = [
             (compile_path(path)[0], routes) for path, routes in by_template.items() if "{" in path
@@ -145,6 +148,10 @@ class Router:
                     routes, request.raw_segments = candidates, match.groupdict()
                     break
             else:
+                is_read = request.method in ("GET", "HEAD") and not path.startswith("/api/v1/")
+                if is_read and self._fallback:
+                    request.raw_segments = {"path": path}
+                    return self._fallback
                 return _unrouted(Response(status_code=404))
         if request.method not in routes:
             return _unrouted(Response(status_code=405, headers={"allow": ", ".join(routes)}))
@@ -206,7 +213,7 @@ async def _answer(
         refusal = _failure(error, request_id)
     finally:
         request.release_body()
-    response = route.render_error(refusal)
+    response = (request.render_error or route.render_error)(refusal)
     if response.status_code in (429, 503):
         response.headers["retry-after"] = "1"
     if response.status_code == 408:

@@ -1,6 +1,7 @@
 """Which commit each line of a file comes from."""
 
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -39,14 +40,18 @@ class BlamedFile(NamedTuple):
 
 
 async def blame_file(monorepo: Monorepo, caller: Caller, path: str, rev: str = "") -> BlamedFile:
-    located = await revisions.locate(monorepo, caller, path, rev)
+    return await blame_located(await revisions.locate(monorepo, caller, path, rev))
+
+
+async def blame_located(located: Located, only: Sequence[tuple[int, int]] = ()) -> BlamedFile:
+    """`only` has the first and last line of each part that is wanted."""
     entry = await located.entry()
     if entry.is_directory or entry.is_submodule:
         raise not_found(f"not a file: {quoted(located.path)}")
     async with located.repository.workspace() as workspace:
         if await _is_too_large(workspace, located, entry.oid):
             raise bad_request("the file is larger than 16 MiB")
-        hunks = await _readable_hunks(workspace, located)
+        hunks = await _readable_hunks(workspace, located, only)
     spelled = {name: located.spelled(name) for name in {hunk.path for hunk in hunks.found}}
     lines = [
         BlamedLines(start, start + count - 1, commit, spelled[name], start_there)
@@ -56,8 +61,11 @@ async def blame_file(monorepo: Monorepo, caller: Caller, path: str, rev: str = "
 
 
 async def read_blame(monorepo: Monorepo, caller: Caller, path: str, rev: str = "") -> Blame:
+    return await with_commits(await blame_file(monorepo, caller, path, rev))
+
+
+async def with_commits(blamed: BlamedFile) -> Blame:
     """Neighbouring lines of one commit are one range."""
-    blamed = await blame_file(monorepo, caller, path, rev)
     joined: list[tuple[int, int, str]] = []
     for start, end, commit, *_ in blamed.lines:
         follows_on = bool(joined) and joined[-1][1:] == (start - 1, commit)
@@ -78,17 +86,19 @@ async def _is_too_large(workspace: Workspace, located: Located, blob: str) -> bo
     return info is not None and info.size > MAX_FILE_BYTES
 
 
-async def _readable_hunks(workspace: Workspace, located: Located) -> Hunks:
+async def _readable_hunks(
+    workspace: Workspace, located: Located, only: Sequence[tuple[int, int]]
+) -> Hunks:
     """Lines from where the caller may not read go to the commit that brought them in."""
     commit, path = located.commit, await located.stored(located.path)
     is_readable = await located.readable()
-    hunks = await blame(workspace, commit, path)
+    hunks = await blame(workspace, commit, path, only=only)
     if all(is_readable(each.path) for each in hunks.found):
         return hunks
     walk = await walks.file_changes(workspace, commit, path, is_readable, sys.maxsize)
     if walk.commits and not walk.is_late:
-        hunks = await blame(workspace, commit, path, as_root=walk.commits[-1])
+        hunks = await blame(workspace, commit, path, as_root=walk.commits[-1], only=only)
         if all(is_readable(each.path) for each in hunks.found):
             return hunks
     # It came in more than once, or by a merge.
-    return await blame(workspace, commit, path, follows_renames=False)
+    return await blame(workspace, commit, path, follows_renames=False, only=only)

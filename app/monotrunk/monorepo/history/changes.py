@@ -6,10 +6,12 @@ from monotrunk.git import history, walks
 from monotrunk.git.objects import EMPTY_TREE_ID
 from monotrunk.git.patches import FilePatch, Patches, patches
 from monotrunk.git.workspace import Workspace
+from monotrunk.monorepo import paths
 from monotrunk.monorepo.errors import not_found
 from monotrunk.monorepo.history import commits, revisions
 from monotrunk.monorepo.history.revisions import Located
 from monotrunk.monorepo.service import Monorepo
+from monotrunk.monorepo.spelling import spelled_path
 from monotrunk_models.history import CommitDetail, Comparison, FileChangeStatus, PatchedFile
 
 MAX_COMPARED_COMMITS = 1000
@@ -43,7 +45,7 @@ async def changes_of(
 async def read_commit(monorepo: Monorepo, caller: Caller, path: str, rev: str = "") -> CommitDetail:
     located, oid, changed = await changes_of(monorepo, caller, path, rev)
     (commit,), is_cut = await commits.show(located, [oid])
-    files = [_file(located, each) for each in changed.files]
+    files = [patched_file(located.scope, each) for each in changed.files]
     return {"commit": commit, "files": files, "truncated": is_cut or changed.is_cut}
 
 
@@ -70,7 +72,7 @@ async def compare(
     if not (changed.files or walk.commits or is_cut or await old.find()):
         await new.entry()
     shown = await commits.show(new, walk.commits[:MAX_COMPARED_COMMITS])
-    files = [_file(new, each) for each in changed.files]
+    files = [patched_file(new.scope, each) for each in changed.files]
     return {"commits": shown.commits, "files": files, "truncated": is_cut or shown.is_cut}
 
 
@@ -92,10 +94,11 @@ async def _merge_base(workspace: Workspace, old: Located, new: Located) -> str:
     raise not_found("base and head have no commit in common")
 
 
-def _file(located: Located, file: FilePatch) -> PatchedFile:
+def patched_file(scope: str, file: FilePatch) -> PatchedFile:
+    path, old_path = (paths.join(scope, spelled_path(each)) for each in (file.path, file.old_path))
     return {
-        "path": located.spelled(file.path),
-        "old_path": located.spelled(file.old_path) if file.old_path != file.path else None,
+        "path": path,
+        "old_path": old_path if file.old_path != file.path else None,
         "status": _STATUSES[file.status],
         "additions": file.additions,
         "deletions": file.deletions,

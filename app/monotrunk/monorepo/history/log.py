@@ -29,6 +29,10 @@ async def read_log(
     if after and rev in revisions.THE_TIP:
         scope = paths.lineage(located.path)[: int(depth) + 1][-1]
         located = await revisions.at_tip_of(monorepo, located, scope)
+    return await log_of(located, limit, after)
+
+
+async def log_of(located: Located, limit: int, after: str = "") -> CommitPage:
     async with located.repository.workspace() as workspace:
         walk = await _walk(workspace, located, limit + 1, after or None)
     if not (walk.commits or walk.is_late):

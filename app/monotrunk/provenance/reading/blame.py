@@ -5,7 +5,7 @@ from itertools import groupby
 
 from monotrunk.auth.caller import Caller
 from monotrunk.monorepo.history import commits
-from monotrunk.monorepo.history.blame import blame_file
+from monotrunk.monorepo.history.blame import BlamedFile, blame_file
 from monotrunk.monorepo.history.revisions import THE_TIP
 from monotrunk.provenance.reading.accounts import FileVersion
 from monotrunk.provenance.reading.explaining import Explainer
@@ -18,7 +18,15 @@ async def blame_with_sources(
     provenance: Provenance, caller: Caller, path: str, rev: str = ""
 ) -> SourcedBlame:
     blamed = await blame_file(provenance.monorepo, provenance.admit(caller), path, rev)
-    explainer = Explainer(provenance, blamed.located)
+    return await with_sources(
+        provenance, caller, blamed, Explainer(provenance, blamed.located), rev
+    )
+
+
+async def with_sources(
+    provenance: Provenance, caller: Caller, blamed: BlamedFile, explainer: Explainer, rev: str
+) -> SourcedBlame:
+    """One `explainer` may serve several files of a commit."""
     wanted: dict[FileVersion, list[int]] = defaultdict(list)
     for hunk in blamed.lines:
         numbers = range(hunk.original_start, hunk.original_end + 1)

@@ -96,7 +96,7 @@ class Explainer:
 
     async def _find_unlanded(self, is_at_tip: bool) -> None:
         monorepo, located = self._provenance.monorepo, self._located
-        if is_at_tip:
+        if is_at_tip or self._unlanded:
             return
         if located.repository.id == MONOREPO_ID:
             main = await tips.committed(monorepo.database, located.scope)

@@ -1,0 +1,139 @@
+"""Logs, commits and comparisons."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from starlette.responses import Response
+
+from monotrunk.monorepo.history import changes, log
+from monotrunk.monorepo.history.revisions import locate
+from monotrunk.monorepo.statuses.operations import list_statuses
+from monotrunk.pages.handlers.code import locate_page, path_context
+from monotrunk.pages.handlers.sessions import summaries_of
+from monotrunk.pages.handlers.visit import Portion, Visit
+from monotrunk.pages.links import LINES_PER_PAGE
+from monotrunk.pages.rendering.diffs import PatchLine, parse_patch
+from monotrunk.provenance.reading.commit import commit_provenance
+from monotrunk.provenance.reading.comparison import sources_of_patches
+from monotrunk.web.errors import ApiError
+from monotrunk.web.paging import PageRequest
+from monotrunk_models.history import HistoryCommit, PatchedFile
+from monotrunk_models.provenance import SourcedFile
+from monotrunk_models.statuses import CommitStatus
+
+FILES_PER_PAGE = 25
+_LINES_PER_FILE = 400
+_SESSIONS_OF_A_COMMIT = 10
+_CHECKS = 200
+
+
+class ShownPatches(NamedTuple):
+    """A page of files with the start of each, or with `file=` a page of one file's lines."""
+
+    files: Sequence[PatchedFile]
+    shown: list[tuple[PatchedFile, Sequence[PatchLine], int]]  # With the number of lines left out.
+    portion: Portion[PatchedFile] | Portion[PatchLine]
+    is_one_file: bool
+
+
+async def show_log(visit: Visit, path: str) -> Response:
+    located = await locate_page(visit, path)
+    query = visit.checked("getLog", cursor=visit.query.get("cursor"))
+    page = await log.read_log(
+        visit.site.monorepo,
+        visit.caller,
+        path,
+        visit.query.get("rev", ""),
+        query["limit"],
+        query.get("cursor"),
+    )
+    return await visit.show("log.html", log=page, **await path_context(visit, located))
+
+
+async def show_commit(visit: Visit, path: str) -> Response:
+    located, rev = await locate_page(visit, path), visit.query.get("rev", "")
+    detail = await changes.read_commit(visit.site.monorepo, visit.caller, path, rev)
+    commit, sourced, shares = detail["commit"], None, []
+    if provenance := visit.provenance:
+        sourced = await commit_provenance(provenance, visit.caller, path, rev)
+        lines = {each["capture_id"]: each["lines"] for each in sourced["sessions"]}
+        sessions = await summaries_of(visit, list(lines)[:_SESSIONS_OF_A_COMMIT])
+        shares = [(each, lines[each["capture_id"]]) for each in sessions]
+    return await visit.show(
+        "commit.html",
+        commit=commit,
+        original=await _original_of(visit, commit),
+        checks=await _checks_of(visit, commit),
+        patches=page_of_patches(visit, detail["files"]),
+        sourced=sourced,
+        sources=by_path(sourced["files"] if sourced else []),
+        shares=shares,
+        is_cut=detail["truncated"],
+        **await path_context(visit, located),
+    )
+
+
+async def show_comparison(visit: Visit, path: str) -> Response:
+    base, head = visit.query.get("base", "").strip(), visit.query.get("rev", "").strip()
+    located = await locate(visit.site.monorepo, visit.caller, path, head)
+    comparison = await changes.compare(visit.site.monorepo, visit.caller, path, base, head)
+    patches = page_of_patches(visit, comparison["files"])
+    return await visit.show(
+        "comparison.html",
+        base=base,
+        comparison=comparison,
+        patches=patches,
+        sources=await sources_for(visit, path, head, patches),
+        **await path_context(visit, located),
+    )
+
+
+def page_of_patches(visit: Visit, files: Sequence[PatchedFile]) -> ShownPatches:
+    if wanted := visit.query.get("file"):
+        file = next((each for each in files if each["path"] == wanted), None)
+        if file is None:
+            raise ApiError(404, "that file is not part of this change")
+        lines = visit.portion(parse_patch(file["patch"] or ""), LINES_PER_PAGE)
+        return ShownPatches(files, [(file, lines.items, 0)], lines, is_one_file=True)
+    portion = visit.portion(files, FILES_PER_PAGE)
+    shown: list[tuple[PatchedFile, Sequence[PatchLine], int]] = []
+    for file in portion.items:
+        parsed = parse_patch(file["patch"] or "")
+        shown.append((file, parsed[:_LINES_PER_FILE], max(len(parsed) - _LINES_PER_FILE, 0)))
+    return ShownPatches(files, shown, portion, is_one_file=False)
+
+
+async def sources_for(
+    visit: Visit, path: str, head: str, patches: ShownPatches
+) -> dict[str, SourcedFile]:
+    if not visit.provenance:
+        return {}
+    files = [file for file, _, _ in patches.shown]
+    return by_path(await sources_of_patches(visit.provenance, visit.caller, path, head, files))
+
+
+def by_path(files: Sequence[SourcedFile]) -> dict[str, SourcedFile]:
+    return {each["path"]: each for each in files}
+
+
+async def _original_of(visit: Visit, commit: HistoryCommit) -> tuple[str, str] | None:
+    original = commit["original"]
+    if not original or original["id"] == commit["id"]:
+        return None
+    place = original["path"], original["id"]
+    return place if await visit.finds(*place) else None
+
+
+async def _checks_of(visit: Visit, commit: HistoryCommit) -> list[CommitStatus]:
+    """CI reports on the commit of the directory that it cloned: this one, or the original."""
+    places = {(commit["scope"], commit["id"])}
+    if original := commit["original"]:
+        places.add((original["path"], original["id"]))
+    return [check for place in sorted(places) for check in await checks_at(visit, *place)]
+
+
+async def checks_at(visit: Visit, path: str, oid: str) -> list[CommitStatus]:
+    if not (visit.reader and visit.reader.may_read(path)):
+        return []
+    page = PageRequest(_CHECKS)
+    return (await list_statuses(visit.site.monorepo, visit.caller, path, oid, page))["items"]

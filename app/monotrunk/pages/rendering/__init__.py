@@ -1,0 +1,1 @@
+"""From the operations' answers to HTML. Nothing here reads a store or knows a request."""

@@ -1,0 +1,16 @@
+"""The processor time that one page may spend on colours and Markdown. The rest is plain text."""
+
+import time
+
+_SECONDS = 0.4
+
+
+class Allowance:
+    """Make it in the thread that renders, whose own clock does not run while others work."""
+
+    def __init__(self) -> None:
+        self._end = time.thread_time() + _SECONDS
+
+    @property
+    def is_spent(self) -> bool:
+        return time.thread_time() > self._end

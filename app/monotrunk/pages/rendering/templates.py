@@ -1,0 +1,60 @@
+"""The template environment, and the files that every page loads."""
+
+import hashlib
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import jinja2
+
+from monotrunk.monorepo import paths
+from monotrunk.pages.rendering import diffs, highlighting, markdown, wording
+from monotrunk.pages.rendering.allowance import Allowance
+from monotrunk.pages.rendering.conversation import metadata_of
+from monotrunk.pages.rendering.prompts import Palette
+from monotrunk.transcripts.reader import as_text
+
+_PACKAGE = Path(__file__).parents[1]
+_MEDIA_TYPES = {"pages.css": "text/css", "pages.js": "text/javascript", "icon.svg": "image/svg+xml"}
+
+
+class StaticFile(NamedTuple):
+    content: bytes
+    media_type: str
+    version: str
+
+
+@cache
+def static_files() -> dict[str, StaticFile]:
+    contents = {name: (_PACKAGE / "static" / name).read_bytes() for name in _MEDIA_TYPES}
+    return {
+        name: StaticFile(content, _MEDIA_TYPES[name], hashlib.sha256(content).hexdigest()[:12])
+        for name, content in contents.items()
+    }
+
+
+def render(template: str, context: dict[str, object]) -> bytes:
+    for_this_page = {"allowance": Allowance(), "hue": Palette()}
+    return _environment().get_template(template).render(context | for_this_page).encode()
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_PACKAGE / "templates"),
+        autoescape=True,
+        auto_reload=False,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    filters = (
+        *(wording.agent_name, wording.ago, wording.body, wording.brief, wording.clock),
+        *(wording.compact, wording.counted, wording.day, wording.grouped, wording.subject),
+        *(as_text, metadata_of, markdown.message, markdown.document),
+        *(highlighting.highlight_file, highlighting.language_of, diffs.parse_patch, diffs.rows),
+        *(highlighting.numbered, wording.sentence, wording.without_escapes, paths.lineage),
+    )
+    environment.filters |= {each.__name__: each for each in filters}
+    environment.globals["static_files"] = static_files()
+    return environment

@@ -1,0 +1,65 @@
+import html
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from monotrunk.pages.rendering import diffs, markdown
+from monotrunk.pages.rendering.allowance import Allowance
+from monotrunk.pages.rendering.highlighting import highlight, lines_of
+
+
+class Spent:
+    is_spent = True
+
+
+def visible(markup):
+    return html.unescape(re.sub(r"<[^>]*>", "", str(markup)))
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(
+    st.lists(st.text("\"'`<>&#/*\\ \ta1{}$\u2028é", max_size=12), max_size=6),
+    st.sampled_from(["python", "html", "markdown", "console", "json", "unknown"]),
+)
+def test_colours_change_no_line(lines, language):
+    assert [visible(each) for each in highlight(lines, language, Allowance())] == lines
+
+
+def test_a_string_keeps_its_colour_over_lines_until_time_is_up():
+    lines = ['"""a', "<b>", '"""']
+    assert '<span class="s">&lt;b&gt;</span>' in highlight(lines, "python", Allowance())[1]
+    assert highlight(lines, "python", Spent())[1] == "&lt;b&gt;"
+    assert markdown.message("**<b>**", Spent()) == '<div class="plain">**&lt;b&gt;**</div>'
+
+
+def test_lines_are_gits_and_what_would_hide_or_reorder_text_is_shown():
+    lines = lines_of("a\r\nb\rc\x0c\u202ed\n\n")
+    shown = [visible(each) for each in highlight(lines, "", Allowance())]
+    assert shown == ["a", "bU+000DcU+000CU+202Ed", ""]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("[a](../b%20c.md#Use)", 'href="/project/b%20c.md?rev=v1#md-Use"'),
+        ("[a](../../../../x)", 'href="/x?rev=v1"'),
+        ("![a](p.png)", 'src="/project/app/p.png?view=raw&amp;rev=v1"'),
+        ("![a](https://far.invalid/p.png)", '<img alt="a">'),
+        ("# A `b`!\n# A b", '<h1 id="md-a-b-1">'),
+        ("|a|\n|-:|\n|1|", '<td align="right">'),
+    ],
+)
+def test_a_document_points_to_its_neighbours(text, expected):
+    assert expected in markdown.document(text, "/project/app/README.md", "v1", "/")
+
+
+def test_a_patch_is_numbered_on_both_sides():
+    patch = "diff --git a/f b/f\n--- a/f\n+++ b/f\n@@ -7,2 +9,2 @@\n a\n--- b\n+c\n\\ No newline\n"
+    assert [tuple(each) for each in diffs.parse_patch(patch)[1:]] == [
+        ("same", 7, 9, "a"),
+        ("removed", 8, None, "-- b"),
+        ("added", None, 10, "c"),
+        ("hunk", None, None, "\\ No newline"),
+    ]

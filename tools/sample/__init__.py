@@ -1,0 +1,1 @@
+"""`tools/demo`: an invented project, and invented sessions that wrote it."""
