@@ -17,6 +17,7 @@ from tools.benchmark.rows import (
     interference,
     lfs,
     moving_in,
+    pages,
     provenance,
     scale,
     sync,
@@ -49,6 +50,8 @@ ROWS: dict[str, Row] = {
     "prompt-blame": provenance.blame,
     "session-search": provenance.search,
     "while-indexing": provenance.while_indexing,
+    "pages": pages.pages,
+    "large-pages": pages.large_pages,
     "busy-reads": interference.busy_reads,
     "scale": scale.scale,
 }

@@ -38,9 +38,9 @@ def blame(bench: Bench) -> Iterator[Result]:
             if history.FILE in files:
                 lines = files[history.FILE].splitlines()
                 added = [line for line in lines if line not in before]
-                _upload(server, _editing(history.FILE, added, seed.EPOCH + number - 1))
+                upload(server, _editing(history.FILE, added, seed.EPOCH + number - 1))
                 before = lines
-        _settle(server)
+        settle(server)
         address = f"/api/v1/provenance/blame?path={REPO}/{history.FILE}"
         ranges = server.client(INGEST_TOKEN).get(address).json()["ranges"]
         require(all(each["source"] for each in ranges), "some lines are unattributed")
@@ -61,7 +61,7 @@ def search(bench: Bench) -> Iterator[Result]:
             _upload_conversations(server, EVENTS)
         started = time.perf_counter()
         with bench.profiled(server, "index"):
-            _settle(server)
+            settle(server)
         rate = EVENTS / (time.perf_counter() - started)
         yield Result("Indexing sessions", "events/s", rate, "The target", 5000, at_least=1)
         server.sql("VACUUM ANALYZE")
@@ -80,7 +80,7 @@ def search(bench: Bench) -> Iterator[Result]:
 def while_indexing(bench: Bench) -> Iterator[Result]:
     """Commits and ingest with a backlog being indexed, against the same with the index held."""
     with bench.monotrunk(bench.usual_repository) as server:
-        _upload(server, _editing("first.txt", [seed.text(0, 60)], time.time() - 60))
+        upload(server, _editing("first.txt", [seed.text(0, 60)], time.time() - 60))
         creates, batches = calls.Creates(server), calls.EventBatches(server, 4)
         with _index_held(server):
             _upload_conversations(server, 100_000)
@@ -116,7 +116,7 @@ def _status(server: Server) -> dict[str, int]:
     return dict(server.client(INGEST_TOKEN).get("/api/v1/provenance/status").json())
 
 
-def _settle(server: Server) -> None:
+def settle(server: Server) -> None:
     """It asks seldom, since the index gives way to requests."""
     deadline = time.monotonic() + 1800
     while any(_status(server).values()):
@@ -136,7 +136,7 @@ def _editing(path: str, added: list[str], seconds: float) -> list[Any]:
     return [session.prompt(seed.text(int(seconds), 300)), *_edit(session, path, added, "edit")]
 
 
-def _upload(server: Server, records: list[Any]) -> None:
+def upload(server: Server, records: list[Any]) -> None:
     session = calls.open_session(server, f"claude-code:{records[0]['sessionId']}")
 
     async def step(connection: Connection, number: int) -> None:
@@ -151,24 +151,27 @@ def _upload(server: Server, records: list[Any]) -> None:
     Load(server.port, INGEST_TOKEN, step).times(math.ceil(len(records) / calls.EVENTS_PER_BATCH))
 
 
+def exchange(session: ClaudeSession, n: int) -> list[Any]:
+    """A prompt, a reply, and a command, a read and an edit with their results."""
+    path = f"{seed.directory_name(n)}/f{n % 50:02}.txt"
+    return [
+        session.prompt(f"please see to ticket{n}: {seed.text(n, 200)[8:]}"),
+        session.reply(f"Please wait. {seed.text(n + 1, 300)[8:]}"),
+        session.call(f"run{n}", "Bash", command=f"pytest -q {path}"),
+        session.answer(f"run{n}", seed.text(n + 2, 600)),
+        session.call(f"read{n}", "Read", file_path=f"{CLONE}/{path}"),
+        session.answer(f"read{n}", seed.text(n + 3, 2000)),
+        *_edit(session, path, [seed.text(n + line, 60) for line in range(8)], f"edit{n}"),
+    ]
+
+
 def _upload_conversations(server: Server, events: int) -> None:
-    """Each exchange is a prompt, two replies, and a command, a read and an edit with results."""
     exchanges = itertools.count()
     for _ in range(events // EVENTS_PER_SESSION):
         session, records = ClaudeSession(CLONE), list[Any]()
         while len(records) < EVENTS_PER_SESSION:
-            n = next(exchanges)
-            path = f"{seed.directory_name(n)}/f{n % 50:02}.txt"
-            records += [
-                session.prompt(f"please see to ticket{n}: {seed.text(n, 200)[8:]}"),
-                session.reply(f"Please wait. {seed.text(n + 1, 300)[8:]}"),
-                session.call(f"run{n}", "Bash", command=f"pytest -q {path}"),
-                session.answer(f"run{n}", seed.text(n + 2, 600)),
-                session.call(f"read{n}", "Read", file_path=f"{CLONE}/{path}"),
-                session.answer(f"read{n}", seed.text(n + 3, 2000)),
-                *_edit(session, path, [seed.text(n + line, 60) for line in range(8)], f"edit{n}"),
-            ]
-        _upload(server, records)
+            records += exchange(session, next(exchanges))
+        upload(server, records)
 
 
 def _search_ms(server: Server, queries: list[str]) -> float:
