@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from urllib.parse import quote, urlencode
+from urllib.parse import quote
 
 from monotrunk.auth.caller import Caller
 from monotrunk_models.history import HistoryCommit
@@ -54,5 +54,5 @@ class Links:
 
 
 def query_string(query: Mapping[str, object]) -> str:
-    given = {name: value for name, value in query.items() if value not in (None, "")}
-    return f"?{urlencode(given, safe='/')}" if given else ""
+    given = [f"{quote(k)}={quote(str(v))}" for k, v in query.items() if v not in (None, "")]
+    return f"?{'&'.join(given)}" if given else ""

@@ -1,5 +1,8 @@
 """What the pages work with."""
 
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
 from cachetools import LRUCache
 
 from monotrunk.auth.keyring import Keyring
@@ -34,6 +37,9 @@ class Site:
         self.provenance = provenance
         self.operations = {each.id: each for each in contract.operations}
         self.has_reviews = "getChangeList" in self.operations
+        # Threads of their own, so that a crawler cannot take those that pushes need.
+        self.renderers = ThreadPoolExecutor(2, "pages")
+        self.large_files = asyncio.Semaphore(2)  # Each is in memory until its page is made.
         self._blames: LRUCache[_Question, list[BlamedLines]] = LRUCache(
             100_000, lambda lines: len(lines) + 10
         )

@@ -25,6 +25,7 @@ SOURCE = inspect.getsource(textwrap).encode("ascii", "replace").decode()
 
 def pages(bench: Bench) -> Iterator[Result]:
     """A directory, a file and its blame in 2,000 commits, against Gitea. Neither is signed in."""
+    # The pages are opened in a reader's order, so a blame's file has been coloured before.
     repository = seed.new_repository(bench.scratch(), "pages", _commits())
     repository("repack", "-adfq")
     directories = [seed.directory_name(number) for number in range(MODULES)]

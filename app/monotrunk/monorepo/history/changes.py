@@ -43,7 +43,10 @@ async def changes_of(
 
 
 async def read_commit(monorepo: Monorepo, caller: Caller, path: str, rev: str = "") -> CommitDetail:
-    located, oid, changed = await changes_of(monorepo, caller, path, rev)
+    return await detail_of(*await changes_of(monorepo, caller, path, rev))
+
+
+async def detail_of(located: Located, oid: str, changed: Patches) -> CommitDetail:
     (commit,), is_cut = await commits.show(located, [oid])
     files = [patched_file(located.scope, each) for each in changed.files]
     return {"commit": commit, "files": files, "truncated": is_cut or changed.is_cut}

@@ -65,7 +65,8 @@ async def _answer(site: Site, handler: PageHandler, request: ApiRequest) -> Resp
     if any("\0" in each for each in visit.query.values()):
         raise BadRequest("an address must not hold NUL")
     try:
-        return await handler(visit)
+        async with visit.held:
+            return await handler(visit)
     except RepositoryRemoved:
         raise ApiError(404, "the ImportRepo was removed") from None
 

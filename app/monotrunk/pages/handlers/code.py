@@ -32,6 +32,7 @@ from monotrunk_models.provenance import SourcedBlame
 _ENTRIES_PER_PAGE = 1000
 _REFS_PER_PAGE = 200
 _SESSIONS_BESIDE = 5
+_LARGE_BYTES = 1024 * 1024
 _SNIFFED_BYTES = 8000  # As Git does.
 _README = re.compile(r"readme(\.(md|markdown|txt|rst))?", re.IGNORECASE)
 _MARKDOWN = (".md", ".markdown")
@@ -247,6 +248,8 @@ async def _read(visit: Visit, file: FoundFile, most: int = blame.MAX_FILE_BYTES)
     async with file.open() as (size, chunks):
         if size > most:
             return FileContent(file.path, file.oid, size, None)
+        if size > _LARGE_BYTES:
+            await visit.take_turn_for_large_file()
         content = b"".join([chunk async for chunk in chunks])
     is_binary = b"\0" in content[:_SNIFFED_BYTES]
     text = None if is_binary else content.decode("utf-8-sig", errors="replace")

@@ -12,9 +12,9 @@ from monotrunk.pages.handlers.code import locate_page, path_context
 from monotrunk.pages.handlers.sessions import summaries_of
 from monotrunk.pages.handlers.visit import Portion, Visit
 from monotrunk.pages.links import LINES_PER_PAGE
-from monotrunk.pages.rendering.diffs import PatchLine, parse_patch
-from monotrunk.provenance.reading.commit import commit_provenance
-from monotrunk.provenance.reading.comparison import sources_of_patches
+from monotrunk.pages.rendering.diffs import PatchLine, parse_patch, start_of_patch
+from monotrunk.provenance.reading.commit import provenance_of_changes
+from monotrunk.provenance.reading.comparison import sources_of_lines
 from monotrunk.web.errors import ApiError
 from monotrunk.web.paging import PageRequest
 from monotrunk_models.history import HistoryCommit, PatchedFile
@@ -31,7 +31,7 @@ class ShownPatches(NamedTuple):
     """A page of files with the start of each, or with `file=` a page of one file's lines."""
 
     files: Sequence[PatchedFile]
-    shown: list[tuple[PatchedFile, Sequence[PatchLine], int]]  # With the number of lines left out.
+    shown: Sequence[tuple[PatchedFile, Sequence[PatchLine], int]]  # With how many lines follow.
     portion: Portion[PatchedFile] | Portion[PatchLine]
     is_one_file: bool
 
@@ -51,11 +51,12 @@ async def show_log(visit: Visit, path: str) -> Response:
 
 
 async def show_commit(visit: Visit, path: str) -> Response:
-    located, rev = await locate_page(visit, path), visit.query.get("rev", "")
-    detail = await changes.read_commit(visit.site.monorepo, visit.caller, path, rev)
+    rev = visit.query.get("rev", "")
+    located, oid, changed = await changes.changes_of(visit.site.monorepo, visit.caller, path, rev)
+    detail = await changes.detail_of(located, oid, changed)
     commit, sourced, shares = detail["commit"], None, []
     if provenance := visit.provenance:
-        sourced = await commit_provenance(provenance, visit.caller, path, rev)
+        sourced = await provenance_of_changes(provenance, visit.caller, rev, located, oid, changed)
         lines = {each["capture_id"]: each["lines"] for each in sourced["sessions"]}
         sessions = await summaries_of(visit, list(lines)[:_SESSIONS_OF_A_COMMIT])
         shares = [(each, lines[each["capture_id"]]) for each in sessions]
@@ -96,10 +97,9 @@ def page_of_patches(visit: Visit, files: Sequence[PatchedFile]) -> ShownPatches:
         lines = visit.portion(parse_patch(file["patch"] or ""), LINES_PER_PAGE)
         return ShownPatches(files, [(file, lines.items, 0)], lines, is_one_file=True)
     portion = visit.portion(files, FILES_PER_PAGE)
-    shown: list[tuple[PatchedFile, Sequence[PatchLine], int]] = []
-    for file in portion.items:
-        parsed = parse_patch(file["patch"] or "")
-        shown.append((file, parsed[:_LINES_PER_FILE], max(len(parsed) - _LINES_PER_FILE, 0)))
+    shown = [
+        (file, *start_of_patch(file["patch"] or "", _LINES_PER_FILE)) for file in portion.items
+    ]
     return ShownPatches(files, shown, portion, is_one_file=False)
 
 
@@ -108,8 +108,11 @@ async def sources_for(
 ) -> dict[str, SourcedFile]:
     if not visit.provenance:
         return {}
-    files = [file for file, _, _ in patches.shown]
-    return by_path(await sources_of_patches(visit.provenance, visit.caller, path, head, files))
+    added = {
+        file["path"]: [each.new for each in lines if each.kind == "added" and each.new]
+        for file, lines, _ in patches.shown
+    }
+    return by_path(await sources_of_lines(visit.provenance, visit.caller, path, head, added))
 
 
 def by_path(files: Sequence[SourcedFile]) -> dict[str, SourcedFile]:

@@ -4,6 +4,7 @@ import asyncio
 import hmac
 import math
 from collections.abc import Mapping, Sequence
+from contextlib import AsyncExitStack
 from typing import Generic, NamedTuple, TypeVar
 from urllib.parse import parse_qsl
 
@@ -12,6 +13,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from monotrunk.auth import sign_ins
 from monotrunk.auth.caller import ANONYMOUS, Caller
 from monotrunk.auth.handlers.identity import caller_of
+from monotrunk.errors import Unavailable
 from monotrunk.monorepo.history.revisions import locate
 from monotrunk.pages.links import Links, query_string
 from monotrunk.pages.rendering import templates
@@ -27,6 +29,7 @@ T = TypeVar("T")
 
 COOKIE = "monotrunk_sign_in"
 
+_TURN_SECONDS = 30
 _FORM_BYTES = 512 * 1024
 _HEADERS = {
     "content-security-policy": (
@@ -57,6 +60,7 @@ class Visit:
         self.caller = ANONYMOUS
         self.reader: Caller | None = None  # The caller as admitted to code, if it is.
         self.secret = ""  # Of a live sign-in.
+        self.held = AsyncExitStack()  # Until the page is made, which is before it is sent.
         self.raw_path: str = request.scope["raw_path"].decode("latin-1")
         # Relative addresses work under any sub-path, whether or not the proxy names it.
         climb = "../" * (self.raw_path.count("/") - 1) or "./"
@@ -122,6 +126,13 @@ class Visit:
         skipped = (page - 1) * size
         return Portion(items[skipped : skipped + size], skipped, len(items), page, pages)
 
+    async def take_turn_for_large_file(self) -> None:
+        try:
+            async with asyncio.timeout(_TURN_SECONDS):
+                await self.held.enter_async_context(self.site.large_files)
+        except TimeoutError:
+            raise Unavailable("too many pages of large files are waiting") from None
+
     async def finds(self, path: str, rev: str = "") -> bool:
         """Before linking to what may have gone, or be out of this visitor's reach."""
         try:
@@ -147,7 +158,8 @@ class Visit:
         return {name: value.replace("\r\n", "\n") for name, value in fields.items()}
 
     async def show(self, template: str, status: int = 200, /, **context: object) -> Response:
-        return await asyncio.to_thread(self.render, template, status, context)
+        run = asyncio.get_running_loop().run_in_executor
+        return await run(self.site.renderers, self.render, template, status, context)
 
     def render(self, template: str, status: int, context: Mapping[str, object]) -> Response:
         page = templates.render(template, {**context, "visit": self, "links": self.links})

@@ -53,6 +53,13 @@ def parse_patch(patch: str) -> list[PatchLine]:
     return lines
 
 
+def start_of_patch(patch: str, count: int) -> tuple[list[PatchLine], int]:
+    """The first lines of one of Git's, and how many follow. Those are not read."""
+    hunks = patch[patch.find("\n@@") + 1 :]
+    *first, rest = hunks.split("\n", count)
+    return parse_patch("".join(f"{line}\n" for line in first)), rest.count("\n")
+
+
 def rows(
     lines: Sequence[PatchLine],
     path: str,

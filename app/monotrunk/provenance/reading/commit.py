@@ -4,10 +4,10 @@ import asyncio
 from collections import Counter
 
 from monotrunk.auth.caller import Caller
-from monotrunk.git.patches import FilePatch
+from monotrunk.git.patches import FilePatch, Patches
 from monotrunk.monorepo.history import commits
 from monotrunk.monorepo.history.changes import changes_of
-from monotrunk.monorepo.history.revisions import THE_TIP
+from monotrunk.monorepo.history.revisions import THE_TIP, Located
 from monotrunk.provenance.matching.diffs import blocks_of
 from monotrunk.provenance.origins import spans
 from monotrunk.provenance.reading.explaining import Explainer
@@ -19,7 +19,14 @@ from monotrunk_models.provenance import CommitProvenance, SourcedFile, SourcedRa
 async def commit_provenance(
     provenance: Provenance, caller: Caller, path: str, rev: str = ""
 ) -> CommitProvenance:
-    answer = await unaudited_commit_provenance(provenance, caller, path, rev)
+    changes = await changes_of(provenance.monorepo, provenance.admit(caller), path, rev)
+    return await provenance_of_changes(provenance, caller, rev, *changes)
+
+
+async def provenance_of_changes(
+    provenance: Provenance, caller: Caller, rev: str, located: Located, oid: str, changed: Patches
+) -> CommitProvenance:
+    answer = await _explained(provenance, caller, rev, located, oid, changed)
     shown = (each["source"] for file in answer["files"] for each in file["ranges"])
     await record_reading(provenance.tenant, caller, shown)
     return answer
@@ -29,9 +36,13 @@ async def unaudited_commit_provenance(
     provenance: Provenance, caller: Caller, path: str, rev: str
 ) -> CommitProvenance:
     """For those who leave the prompts out."""
-    located, oid, changed = await changes_of(
-        provenance.monorepo, provenance.admit(caller), path, rev
-    )
+    changes = await changes_of(provenance.monorepo, provenance.admit(caller), path, rev)
+    return await _explained(provenance, caller, rev, *changes)
+
+
+async def _explained(
+    provenance: Provenance, caller: Caller, rev: str, located: Located, oid: str, changed: Patches
+) -> CommitProvenance:
     explainer = Explainer(provenance, located)
     added = await asyncio.to_thread(list, map(_added_lines, changed.files))
     wanted = {
