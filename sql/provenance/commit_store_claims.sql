@@ -32,7 +32,9 @@ matched AS (
     UPDATE provenance_commit
     SET
         is_diffed = TRUE,
-        due_at = (SELECT now() + interval '1 second' FROM wanted WHERE wanted.is_held IS NULL LIMIT 1)
+        due_at = (
+            SELECT now() + interval '1 second' FROM wanted WHERE wanted.is_held IS NULL LIMIT 1
+        )
     WHERE id = $1
     RETURNING deployment_id, tenant_id, closed_at
 ),
@@ -40,7 +42,17 @@ matched AS (
 changed AS (
     SELECT e.reach, min(e.earliest_at) AS earliest_at, max(e.latest_at) AS latest_at
     FROM (
-        (TABLE replaced EXCEPT TABLE stored) UNION (TABLE stored EXCEPT TABLE replaced)
+        (
+            SELECT * FROM replaced
+            EXCEPT
+            SELECT * FROM stored
+        )
+        UNION
+        (
+            SELECT * FROM stored
+            EXCEPT
+            SELECT * FROM replaced
+        )
     ) AS differing
     INNER JOIN agent_capture_edit AS e ON differing.edit_id = e.id
     GROUP BY e.reach

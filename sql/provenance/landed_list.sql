@@ -10,8 +10,16 @@ INNER JOIN provenance_claim AS k ON e.id = k.edit_id
 INNER JOIN provenance_commit AS c ON k.commit_id = c.id
 WHERE
     s.deployment_id = $1 AND s.tenant_id = $2 AND s.id = any($5::bigint[])
-    AND s.repo_id || '/' ^@ any($3::text[]) AND ($4::bigint IS NULL OR s.token_id = $4)
-    AND k.path || '/' ^@ any($6::text[]) AND k.commit_id + 0 > $7
+    AND EXISTS (
+        SELECT 1 FROM unnest($3::text[]) AS r (prefix)
+        WHERE starts_with(s.repo_id || '/', r.prefix)
+    )
+    AND ($4::bigint IS NULL OR s.token_id = $4)
+    AND EXISTS (
+        SELECT 1 FROM unnest($6::text[]) AS r (prefix)
+        WHERE starts_with(k.path || '/', r.prefix)
+    )
+    AND k.commit_id + 0 > $7
     AND (SELECT NOT r.is_removed FROM git_repository AS r WHERE r.id = c.repo_id)
 GROUP BY c.id
 ORDER BY c.id

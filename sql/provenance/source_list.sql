@@ -5,9 +5,9 @@
 -- Locks: none.
 SELECT
     e.id, e.capture_id, e.event_uid, e.turn, e.model, e.via, s.client_session_id, s.producer_id,
-    i.agent, i.family != s.client_session_id AS may_have_parent,
-    coalesce(prompt.happened_at, e.earliest_at) AS asked_at,
-    prompt.turn AS prompt_turn, prompt.event_uid AS prompt_uid, left(prompt.content, $7) AS prompt
+    i.agent, prompt.turn AS prompt_turn, prompt.event_uid AS prompt_uid,
+    i.family != s.client_session_id AS may_have_parent,
+    coalesce(prompt.happened_at, e.earliest_at) AS asked_at, left(prompt.content, $7) AS prompt
 FROM agent_capture_edit AS e
 INNER JOIN agent_capture_session AS s ON e.capture_id = s.id
 INNER JOIN agent_capture_index AS i ON e.capture_id = i.capture_id
@@ -15,6 +15,9 @@ LEFT JOIN agent_capture_turn AS prompt
     ON e.capture_id = prompt.capture_id AND e.prompt_turn = prompt.turn
 WHERE
     e.id = any($6::bigint[]) AND s.deployment_id = $1 AND s.tenant_id = $2
-    AND s.repo_id || '/' ^@ any($3::text[])
+    AND EXISTS (
+        SELECT 1 FROM unnest($3::text[]) AS r (prefix)
+        WHERE starts_with(s.repo_id || '/', r.prefix)
+    )
     AND ($4::text IS NULL OR s.producer_id = $4)
     AND ($5::bigint IS NULL OR s.token_id = $5);

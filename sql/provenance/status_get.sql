@@ -43,11 +43,20 @@ SELECT
                 SELECT n.capture_id FROM agent_capture_edit_notice AS n
                 WHERE n.deployment_id = $1 AND n.tenant_id = $2
             ))
-            AND s.repo_id || '/' ^@ any($3::text[])
+            AND EXISTS (
+                SELECT 1 FROM unnest($3::text[]) AS r (prefix)
+                WHERE starts_with(s.repo_id || '/', r.prefix)
+            )
             AND ($4::text IS NULL OR s.producer_id = $4)
             AND ($5::bigint IS NULL OR s.token_id = $5)
     ) AS sessions,
-    (SELECT count(*) FROM waiting WHERE waiting.scope || '/' ^@ any($6::text[])) AS landings,
+    (
+        SELECT count(*) FROM waiting
+        WHERE EXISTS (
+            SELECT 1 FROM unnest($6::text[]) AS r (prefix)
+            WHERE starts_with(waiting.scope || '/', r.prefix)
+        )
+    ) AS landings,
     array(
         SELECT (waiting.scope, waiting.old_oid, waiting.new_oid)
         FROM waiting

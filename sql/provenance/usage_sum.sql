@@ -10,7 +10,11 @@ WITH chosen AS (
     FROM agent_capture_session AS s
     INNER JOIN agent_capture_index AS i ON s.id = i.capture_id
     WHERE
-        s.deployment_id = $1 AND s.tenant_id = $2 AND s.repo_id || '/' ^@ any($3::text[])
+        s.deployment_id = $1 AND s.tenant_id = $2
+        AND EXISTS (
+            SELECT 1 FROM unnest($3::text[]) AS r (prefix)
+            WHERE starts_with(s.repo_id || '/', r.prefix)
+        )
         AND ($4::text IS NULL OR s.producer_id = $4)
         AND ($5::bigint IS NULL OR s.token_id = $5)
         AND ($6::text IS NULL OR i.agent = $6)
@@ -40,7 +44,10 @@ facts AS (
         (
             SELECT coalesce(sum(cardinality(k.line_numbers)), 0)
             FROM provenance_claim AS k
-            WHERE k.edit_id = written.id AND k.path || '/' ^@ any($9::text[])
+            WHERE k.edit_id = written.id AND EXISTS (
+                SELECT 1 FROM unnest($9::text[]) AS r (prefix)
+                WHERE starts_with(k.path || '/', r.prefix)
+            )
         )
     FROM written
 )
@@ -52,7 +59,7 @@ SELECT
         WHEN 'model' THEN facts.model
         WHEN 'repo' THEN chosen.repo_id
         ELSE to_char(date_trunc($8, facts.happened_at AT TIME ZONE 'UTC'), 'YYYY-MM-DD')
-    END COLLATE "C" AS key,
+    END COLLATE "C" AS key,  -- noqa: RF02
     count(DISTINCT chosen.producer_id || ' ' || chosen.family) AS sessions,
     sum(facts.input_tokens)::bigint AS input_tokens,
     sum(facts.cached_input_tokens)::bigint AS cached_input_tokens,
@@ -78,5 +85,4 @@ WHERE
     OR facts.input_tokens + facts.output_tokens + facts.lines_written > 0
 GROUP BY key
 ORDER BY key
-OFFSET $14
-LIMIT $15;
+LIMIT $15 OFFSET $14;

@@ -13,7 +13,11 @@ WHERE
     AND p.id + 0 < $10
     AND ($7::timestamptz IS NULL OR p.happened_at >= $7)
     AND ($8::text IS NULL OR p.kind = $8)
-    AND s.deployment_id = $1 AND s.tenant_id = $2 AND s.repo_id || '/' ^@ any($3::text[])
+    AND s.deployment_id = $1 AND s.tenant_id = $2
+    AND EXISTS (
+        SELECT 1 FROM unnest($3::text[]) AS r (prefix)
+        WHERE starts_with(s.repo_id || '/', r.prefix)
+    )
     AND ($4::text IS NULL OR s.producer_id = $4)
     AND ($5::bigint IS NULL OR s.token_id = $5)
     AND (

@@ -22,7 +22,10 @@ WHERE
         INNER JOIN agent_capture_index AS i ON s.id = i.capture_id
         WHERE
             s.id = p.capture_id AND s.deployment_id = $1 AND s.tenant_id = $2
-            AND s.repo_id || '/' ^@ any($3::text[])
+            AND EXISTS (
+                SELECT 1 FROM unnest($3::text[]) AS r (prefix)
+                WHERE starts_with(s.repo_id || '/', r.prefix)
+            )
             AND ($4::text IS NULL OR s.producer_id = $4)
             AND ($5::bigint IS NULL OR s.token_id = $5)
     )

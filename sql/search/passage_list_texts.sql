@@ -3,7 +3,8 @@
 -- Locks: none.
 SELECT
     p.id, p.capture_id, p.turn, p.kind, p.happened_at, t.event_uid, s.client_session_id,
-    s.producer_id, i.agent, i.title, substr(t.content, p.first_character + 1, p.characters) AS content
+    s.producer_id, i.agent, i.title,
+    substr(t.content, p.first_character + 1, p.characters) AS content
 FROM agent_capture_passage AS p
 INNER JOIN agent_capture_session AS s ON p.capture_id = s.id
 INNER JOIN agent_capture_index AS i ON p.capture_id = i.capture_id
