@@ -9,17 +9,19 @@ WITH found AS (
     SELECT
         own.*,
         sum(octet_length(own.line_keys)) OVER (
-            ORDER BY wanted.n > $6 ASC, own.latest_at DESC, own.twin_key ASC ROWS UNBOUNDED PRECEDING
+            ORDER BY wanted.n > $6 ASC, own.latest_at DESC, own.twin_key ASC
+            ROWS UNBOUNDED PRECEDING
         ) AS bytes_so_far
     FROM unnest($5::text[]) WITH ORDINALITY AS wanted (path, n)
     CROSS JOIN LATERAL (
         SELECT
             e.id, e.capture_id, e.path, e.reach, e.earliest_at, e.latest_at, e.turn, e.twin_key,
-            e.line_keys, s.producer_id
+            e.line_keys, e.local_path, s.producer_id
         FROM agent_capture_edit AS e
         INNER JOIN agent_capture_session AS s ON e.capture_id = s.id
         WHERE
-            left(e.path, 512) = left(wanted.path, 512) COLLATE "C" AND e.path = wanted.path
+            left(e.path, 512) = left(wanted.path, 512) COLLATE "C"  -- noqa: RF02
+            AND e.path = wanted.path
             AND e.latest_at >= $3 AND e.earliest_at <= $4
             AND s.deployment_id = $1 AND s.tenant_id = $2
             AND NOT EXISTS (
@@ -38,7 +40,7 @@ WITH found AS (
 )
 
 SELECT
-    found.id, found.path, found.reach, found.line_keys,
+    found.id, found.path, found.reach, found.line_keys, found.local_path,
     found.producer_id || ' ' || i.family AS family,
     array(
         SELECT unnest(k.used)
@@ -49,4 +51,4 @@ SELECT
 FROM found
 INNER JOIN agent_capture_index AS i ON found.capture_id = i.capture_id
 WHERE found.bytes_so_far <= $10
-ORDER BY found.earliest_at > $8 ASC, found.latest_at DESC, found.turn DESC, found.twin_key ASC;
+ORDER BY found.earliest_at > $8 ASC, found.earliest_at DESC, found.turn DESC, found.twin_key ASC;

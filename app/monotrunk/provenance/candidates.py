@@ -7,8 +7,11 @@ from monotrunk.capture.paths import as_prefix
 from monotrunk.capture.tenant import Tenant
 from monotrunk.provenance.commit_times import EditWindow
 from monotrunk.provenance.matching.diffs import FileDiff
-from monotrunk.provenance.matching.rules import CandidateEdit, Matched, match
+from monotrunk.provenance.matching.edits import CandidateEdit
+from monotrunk.provenance.matching.rules import Matched, match
 from monotrunk.storage.database import Connection, Database, Row
+from monotrunk.transcripts.added_lines import shared_length
+from monotrunk.transcripts.keyed_edits import KeyedEdit
 from monotrunk.transcripts.line_keys import triples
 from monotrunk.web.scalars import MAX_INT
 
@@ -49,14 +52,12 @@ async def match_commit(
 
 def _triples_of(files: Sequence[FileDiff]) -> list[int]:
     """A sample of very many still meets every long run."""
-    hashes = [
-        each
-        for file in files
-        for each in triples(key for block in file.blocks for key in block.added)
-    ]
+    hashes = [each for file in files for each in triples({**file.kept, **file.added}, file.added)]
     return hashes[:: len(hashes) // _MAX_TRIPLES + 1]
 
 
 def _candidate(row: Row) -> CandidateEdit:
-    keys = row["line_keys"].split("\n")
-    return CandidateEdit(row["id"], row["family"], row["path"], row["reach"], keys, row["used"])
+    path, lines = row["path"], KeyedEdit.load(row["line_keys"])
+    local = row["local_path"].split("/")
+    clone = "/".join(local[: len(local) - shared_length(local[::-1], path.split("/")[::-1])])
+    return CandidateEdit(row["id"], clone, row["family"], path, row["reach"], lines, row["used"])

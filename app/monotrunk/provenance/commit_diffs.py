@@ -10,7 +10,7 @@ from monotrunk.git.patches import MAX_FILES, FilePatch, patches
 from monotrunk.git.workspace import Workspace
 from monotrunk.monorepo import paths
 from monotrunk.monorepo.spelling import spelled_path
-from monotrunk.provenance.matching.diffs import DiffBlock, FileDiff, blocks_of
+from monotrunk.provenance.matching.diffs import DiffBlock, FileDiff, read_patch
 
 # Bounds the matcher's memory. The files with the most lines, mostly generated ones, are left out.
 MAX_CHANGED_LINES = 100_000
@@ -56,14 +56,14 @@ def _parsed(scope: str, files: Sequence[FilePatch]) -> CommitDiff:
             path, old_path = (
                 paths.join(scope, spelled_path(p)) for p in (file.path, file.old_path)
             )
-            diff.files.append(FileDiff(path, old_path, blocks_of(file.text)))
+            diff.files.append(read_patch(path, old_path, file.text))
             diff.blobs[path] = file.blob
     diff.files.sort(key=lambda each: each.path)
     return diff
 
 
 def _narrowed(file: FileDiff, numbers: set[int]) -> FileDiff:
-    blocks = []
+    blocks, kept = [], dict(file.kept)
     for block in file.blocks:
         blocks.append(block._replace(added=[]))
         for number, key in zip(block.numbers, block.added, strict=True):
@@ -71,4 +71,6 @@ def _narrowed(file: FileDiff, numbers: set[int]) -> FileDiff:
                 if blocks[-1].numbers.stop != number:
                     blocks.append(DiffBlock(block.old_start, [], number, []))
                 blocks[-1].added.append(key)
-    return file._replace(blocks=blocks)
+            else:
+                kept[number] = key
+    return file._replace(blocks=blocks, kept=kept)

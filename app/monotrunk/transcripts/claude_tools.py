@@ -94,7 +94,8 @@ class ClaudeTools:
         if touch:
             reading.touches.append(touch)
             if tool and (added := _added(tool, arguments, details)):
-                reading.edits.append(Edit(touch.path, touch.directory, added, call_id))
+                is_blind = tool == "Write" and not _knows_what_was_there(details)
+                reading.edits.append(Edit(touch.path, touch.directory, added, call_id, is_blind))
             if tool and wants_results and (patch := _patch(tool, arguments, details)):
                 reading.diffs.append(Diff(touch.path, touch.directory, patch, call_id))
         elif tool == "Bash" and not details.get("interrupted"):
@@ -129,6 +130,11 @@ def _answers(details: Record) -> str:
         said = filter(None, map(as_text, [answer, *as_list(answer), notes]))
         lines.append(f"{question}\n→ {'; '.join(said)}")
     return "\n".join(lines)
+
+
+def _knows_what_was_there(details: Record) -> bool:
+    was_there = details.get("structuredPatch") or details.get("originalFile")
+    return bool(was_there) or details.get("type") == "create"
 
 
 def _added(tool: str, arguments: Record, details: Record) -> Runs:

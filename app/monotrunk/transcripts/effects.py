@@ -23,12 +23,13 @@ class Effects:
     edits: list[Edit] = field(default_factory=list)
 
     def add(self, touch: Touch, added: Runs = (), moved_to: str = "") -> None:
+        is_blind = touch.op == "write"
         if moved_to:
             self.touches.append(Touch("delete", touch.path, touch.directory))
             touch = Touch("write", moved_to, touch.directory)
         self.touches.append(touch)
         if added:
-            self.edits.append(Edit(touch.path, touch.directory, added))
+            self.edits.append(Edit(touch.path, touch.directory, added, is_blind=is_blind))
 
     def add_diff(self, patch: Callable[[], str]) -> None:
         """For the path that was added last. Only `DiffedEffects` works it out."""
@@ -59,7 +60,7 @@ class Effects:
     def report(self, reading: Reading, call_id: str, shown_as: str = "") -> None:
         """`shown_as` is the id of the call in the conversation, if that is another."""
         reading.touches += self.touches
-        reading.edits += (Edit(e.path, e.directory, e.added, call_id) for e in self.edits)
+        reading.edits += (replace(edit, call_id=call_id) for edit in self.edits)
 
 
 @dataclass(slots=True)

@@ -52,6 +52,8 @@ class Edit:
     """Made by the functions of `added_lines`. An edit that added nothing is left out."""
     call_id: str = ""
     """The same wherever the edit is recorded, as by both a sub-agent and its parent."""
+    is_blind: bool = False
+    """It wrote the whole file, and nothing says what was there: some lines may not be new."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,6 +13,7 @@ from monotrunk.capture.index.progress import IndexProgress
 from monotrunk.storage.database import Row
 from monotrunk.transcripts import places, words
 from monotrunk.transcripts.formats import readers
+from monotrunk.transcripts.keyed_edits import KeyedEdit
 from monotrunk.transcripts.line_keys import line_key, triples
 from monotrunk.transcripts.lines import Record
 from monotrunk.transcripts.reader import Edit, Reading, Summary, as_record
@@ -148,6 +149,7 @@ class Digest:
         self._add_turns(event, reading, _said_in(reading, progress.directory))
         for number, edit in enumerate(reading.edits):
             self._add_edit(event, reading, number, edit)
+        progress.sightings.note(reading)
 
     def _reading_of(self, event: Row) -> Reading:
         assert self._progress.reader
@@ -212,24 +214,26 @@ class Digest:
         local_path = places.absolute(edit.directory or progress.directory, edit.path)
         if not local_path:
             return
-        keys = [line_key(line) for run in edit.added for line in run]
-        text, stored_at = "\n".join(keys), event["created_at"]
+        keyed, stored_at = KeyedEdit.of(edit, reading.diffs), event["created_at"]
+        for before in progress.sightings.of(local_path) if edit.is_blind else ():
+            keyed = keyed.without(before)
         earliest = self._time() or self._started_at() or stored_at - _UNDATED_SPAN
-        twin = [progress.family, edit.call_id or event["event_uid"], number, text]
+        said = [line_key(line) for run in edit.added for line in run]
+        twin = [progress.family, edit.call_id or event["event_uid"], number, said]
         self.edits.append(
             EditRow(
                 earliest,
                 self._time() or max(earliest, stored_at),
                 max(progress.turns, 1),
                 progress.prompt_turns_by_via.get(reading.via, progress.prompt_turn),
-                len(keys),
+                len(said),
                 event["event_uid"],
                 label(reading.model),
                 label(reading.via),
                 hashlib.sha256(orjson.dumps(twin)).digest()[:16],
                 local_path,
-                " ".join(map(str, triples(keys))),
-                text,
+                " ".join(map(str, triples(keyed.known, keyed.numbers))),
+                keyed.dump(),
             )
         )
 

@@ -8,12 +8,14 @@ from pathlib import Path
 from typing import Self
 
 from monotrunk import transcripts
+from monotrunk.capture.index.sightings import Sightings
 from monotrunk.transcripts import reader_state
+from monotrunk.transcripts.formats import readers
 from monotrunk.transcripts.reader import Reader
 
 # Raise it when the readers, or what is made of their readings, improve. Every session is then
 # indexed again.
-READERS_VERSION = 1
+READERS_VERSION = 2
 
 Position = tuple[int, int, int]  # An event's generation, byte offset and id.
 START: Position = (-1, 0, 0)
@@ -35,6 +37,7 @@ class IndexProgress:
     prompt_turn: int | None = None
     # A sub-agent may outlast the prompt that started it.
     prompt_turns_by_via: dict[str, int | None] = field(default_factory=dict)
+    sightings: Sightings = field(default_factory=Sightings)
 
     @classmethod
     def load(cls, text: str) -> Self | None:
@@ -42,7 +45,12 @@ class IndexProgress:
         basis, fields, reader = json.loads(text)
         if basis != _basis():
             return None
-        restored = {"position": tuple(fields["position"]), "reader": reader_state.restored(reader)}
+        readers()  # This process may not have loaded the reader's class yet.
+        restored = {
+            "position": tuple(fields["position"]),
+            "reader": reader_state.restored(reader),
+            "sightings": Sightings(**fields["sightings"]),
+        }
         return cls(**fields | restored)
 
     def dump(self) -> str:

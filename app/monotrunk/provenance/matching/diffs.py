@@ -1,6 +1,7 @@
 """A file's patch as the matcher sees it."""
 
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from monotrunk.transcripts.line_keys import line_key
@@ -25,10 +26,17 @@ class FileDiff(NamedTuple):
     path: str  # In the monorepo.
     old_path: str  # The same, unless the file was renamed.
     blocks: list[DiffBlock]
+    kept: Mapping[int, str] = {}  # Keys of the lines around the blocks, by their new numbers.
+
+    @property
+    def added(self) -> dict[int, str]:
+        blocks = (zip(block.numbers, block.added, strict=True) for block in self.blocks)
+        return {number: key for block in blocks for number, key in block}
 
 
-def blocks_of(patch: bytes) -> list[DiffBlock]:
+def read_patch(path: str, old_path: str, patch: bytes) -> FileDiff:
     blocks: list[DiffBlock] = []
+    kept = {}
     block: DiffBlock | None = None
     old = new = 0
     is_in_hunk = False
@@ -39,10 +47,11 @@ def blocks_of(patch: bytes) -> list[DiffBlock]:
         elif mark == "d":  # `diff --git`, for the second half of a change of type.
             is_in_hunk = False
         elif is_in_hunk and mark == " ":
+            kept[new] = line_key(line[1:])
             old, new, block = old + 1, new + 1, None
         elif is_in_hunk and mark in ("+", "-"):
             if block is None:
                 blocks.append(block := DiffBlock(old, [], new, []))
             (block.added if mark == "+" else block.removed).append(line_key(line[1:]))
             old, new = old + (mark == "-"), new + (mark == "+")
-    return blocks
+    return FileDiff(path, old_path, blocks, kept)

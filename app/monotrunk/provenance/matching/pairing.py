@@ -3,11 +3,12 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, pairwise
 from operator import is_
 from typing import NamedTuple
 
 from monotrunk.provenance.matching.diffs import FileDiff
+from monotrunk.provenance.matching.surroundings import Surroundings, fit, stretch
 from monotrunk.transcripts.line_keys import is_telling
 
 # Of a line that was written more often, only the most preferred places begin a match.
@@ -17,8 +18,14 @@ MAX_PLACES = 64
 class Writing:
     """Lines in the order in which they were written: by an edit, or where a commit removed them."""
 
-    def __init__(self, keys: Sequence[str], used: Iterable[int] = ()) -> None:
+    def __init__(
+        self,
+        keys: Sequence[str],
+        used: Iterable[int] = (),
+        surroundings: Surroundings | None = None,
+    ) -> None:
         self.keys = keys
+        self.surroundings = surroundings
         self.used = set(used)
 
     @cached_property
@@ -65,6 +72,20 @@ class Additions:
         self.pairs: dict[int, Pair] = {}
         self.spent: list[Pair] = []
 
+    @cached_property
+    def _surroundings(self) -> Surroundings:
+        return Surroundings({**self.file.kept, **self.file.added}, self.numbers)
+
+    def fit(self, indexes: Sequence[int], writing: Writing, positions: Sequence[int]) -> int:
+        """From -2, if both neighbours are others than when it was written, to 2."""
+        theirs = writing.surroundings
+        return fit(self._surroundings, indexes, theirs, positions) if theirs else 0
+
+    def stretch(self, indexes: Sequence[int], writing: Writing, positions: Sequence[int]) -> int:
+        """How long a match is: in letters, or in lines for a writing without surroundings."""
+        theirs = writing.surroundings
+        return stretch(self._surroundings, indexes, theirs, positions) if theirs else len(indexes)
+
     def telling_in(self, span: range | None) -> list[int]:
         if span is None:
             return self.telling
@@ -80,6 +101,15 @@ class Additions:
             self.pairs[index] = Pair(writing, positions[min(offset, len(positions) - 1)])
         writing.used.update(positions)
         self.spent += (Pair(writing, position) for position in positions)
+
+    def beside_unexplained(self) -> set[Writing]:
+        """The writings whose lines border, within a block, on a telling line that has no pair."""
+        borders = (
+            (self.pairs.get(one), self.pairs.get(other))
+            for span in self.spans
+            for one, other in pairwise(self.telling_in(span))
+        )
+        return {pair.writing for both in borders if None in both for pair in both if pair}
 
     def writings_beside(self, first: int, last: int) -> set[Writing]:
         """Those that the nearest telling lines on either side are paired with."""

@@ -31,7 +31,8 @@ def pair_runs(
     def offer(rank: int, indexes: list[int], positions: list[int]) -> None:
         if accept(LineRun(indexes, stock.writings[rank], positions)):
             is_stranger = stock.writings[rank] not in lines.writings_beside(indexes[0], indexes[-1])
-            heapq.heappush(waiting, (-len(indexes), is_stranger, rank, indexes, positions))
+            worth = lines.stretch(indexes, stock.writings[rank], positions)
+            heapq.heappush(waiting, (-worth, is_stranger, rank, indexes, positions))
 
     for found in _longest_runs(lines, stock, lines.telling_in(span)):
         offer(*found)

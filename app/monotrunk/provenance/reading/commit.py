@@ -8,7 +8,7 @@ from monotrunk.git.patches import FilePatch, Patches
 from monotrunk.monorepo.history import commits
 from monotrunk.monorepo.history.changes import changes_of
 from monotrunk.monorepo.history.revisions import THE_TIP, Located
-from monotrunk.provenance.matching.diffs import blocks_of
+from monotrunk.provenance.matching.diffs import read_patch
 from monotrunk.provenance.origins import spans
 from monotrunk.provenance.reading.explaining import Explainer
 from monotrunk.provenance.reading.sources import record_reading, size_of, sources_of
@@ -83,4 +83,4 @@ async def _explained(
 
 
 def _added_lines(file: FilePatch) -> list[int]:
-    return [number for block in blocks_of(file.text or b"") for number in block.numbers]
+    return list(read_patch("", "", file.text or b"").added)

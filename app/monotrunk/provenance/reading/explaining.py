@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from monotrunk.git import history
 from monotrunk.git.pack_log import MONOREPO_ID
+from monotrunk.monorepo import paths
 from monotrunk.monorepo.history.revisions import Located
 from monotrunk.monorepo.trunk import tips
 from monotrunk.monorepo.trunk.journal import ScopedCommit, originals_of
@@ -24,6 +25,8 @@ EditIds = dict[FileVersion, dict[int, int]]  # By line number.
 # For the work that needs git: matching commits that are on no main branch, and tracing lines.
 _SECONDS = 15
 _MAX_MOVES = 32
+# Anyone may push commits that claim to sum each other up.
+_MAX_SUMMARIES = 16
 
 
 class Explainer:
@@ -35,6 +38,7 @@ class Explainer:
         self._located = located
         self._deadline = time.monotonic() + _SECONDS
         self._unlanded: dict[str, Matched | None] = {}
+        self._summaries_entered = 0
 
     def version(self, commit: str, path: str) -> FileVersion:
         return FileVersion(self._located.repository.id, self._located.scope, commit, path)
@@ -63,6 +67,9 @@ class Explainer:
         accounts, summed_up, landed = {}, {}, []
         for version, lines in wanted.items():
             likely = heads.get(ScopedCommit(version.commit, version.scope), ())
+            original = linked.get(version.commit)
+            if moves_left and original and await self._came_in(original, version):
+                likely = [*likely, original]
             if head := await self._with_same_file(likely, version):
                 summed_up[version] = await self._blamed(version, head, lines)
             elif version == self.version(*version[2:]) and version.commit in self._unlanded:
@@ -71,7 +78,12 @@ class Explainer:
                 landed.append(version)
         accounts |= await stored_accounts(provenance, landed, linked)
         found = await self._resolve(wanted, accounts, moves_left)
+        if self._summaries_entered == _MAX_SUMMARIES or not summed_up:
+            self.is_cut |= bool(summed_up)
+            return found
+        self._summaries_entered += 1
         behind = await self._resolve(wanted, summed_up, max(moves_left, 1))
+        self._summaries_entered -= 1
         return found | {version: behind[version] for version in summed_up}
 
     async def _resolve(
@@ -107,6 +119,15 @@ class Explainer:
             async with located.repository.workspace() as workspace:
                 found = await history.commits_since(workspace, main, [located.commit])
             self._unlanded = dict.fromkeys(found)
+
+    async def _came_in(self, original: ScopedCommit, copy: FileVersion) -> bool:
+        """Whether the file may have been renamed from outside the directory that the copy has."""
+        if original.scope == copy.scope or not paths.is_below(copy.scope, original.scope):
+            return False
+        repository = self._provenance.monorepo.repository
+        parents = (await repository.commit(original.oid)).parents
+        before = [ScopedCommit(parent, original.scope) for parent in parents[:1]]
+        return bool(before) and not await blob_of(repository, before[0], copy.path)
 
     async def _with_same_file(
         self, others: Sequence[ScopedCommit], version: FileVersion

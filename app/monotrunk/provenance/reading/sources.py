@@ -1,6 +1,7 @@
 """Edits as a caller may see them: with their session, and the person's prompt."""
 
 from collections.abc import Collection, Iterable
+from operator import itemgetter
 
 from monotrunk.auth.caller import Caller
 from monotrunk.capture.tenant import Tenant
@@ -11,6 +12,7 @@ MAX_PROMPT_CHARACTERS = 4000
 
 _MAX_NESTING = 16
 _OTHER_FIELDS_CHARACTERS = 400
+_ASKED = itemgetter("capture_id", "asked_at", "prompt_turn")
 
 
 async def sources_of(
@@ -50,7 +52,7 @@ async def _roots(tenant: Tenant, caller: Caller, edits: list[Row]) -> dict[int, 
     for _ in range(_MAX_NESTING):
         if not climbing:
             break
-        places = {each: (roots[each]["capture_id"], roots[each]["asked_at"]) for each in climbing}
+        places = {each: _ASKED(roots[each]) for each in climbing}
         asked = list(set(places.values()))
         rows = await tenant.database.fetch(
             "provenance/source_list_parents",

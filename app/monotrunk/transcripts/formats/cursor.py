@@ -5,6 +5,9 @@ They hold no tool results, so every call counts as carried out; nor a model or u
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, datetime
 from pathlib import Path
 
 from monotrunk.transcripts.file_tools import Action, read_call
@@ -42,6 +45,10 @@ ACTIONS: dict[str, Action] = {
 # Stands where Cursor left out the model's reasoning.
 WITHHELD = "[REDACTED]"
 INJECTED_TEXT = re.compile(r"\s*<([a-z]+_[a-z_]+|timestamp)>")
+# Newer versions put it before each prompt.
+TIMESTAMP = re.compile(
+    r"<timestamp>\w+, ([^<(]{,40}) \(UTC(?:([+-])(\d\d?)(:\d\d)?)?\)</timestamp>"
+)
 
 
 class Cursor(Reader):
@@ -70,7 +77,7 @@ class Cursor(Reader):
             self._title.offer_id(given.session)
         elif record.get("role") == "user":
             if typed := _typed(joined_text(content)):
-                reading.kind = "message"
+                reading.kind, reading.time = "message", _time(joined_text(content))
                 reading.remarks.append(Remark("prompt", typed))
                 self._title.offer_prompt(typed)
         elif record.get("role") == "assistant":
@@ -97,7 +104,12 @@ class Cursor(Reader):
             self._calls += 1
             call_id = f"call-{self._calls}"
         call = read_call(ACTIONS, tool, given, self._directory, self.wants_results)
-        reading.remarks.append(call.remark_for(call_id))
+        remark = call.remark_for(call_id)
+        # With no exact times, only these words tie a sub-agent to the prompt that started it.
+        task = as_text(as_record(given).get("prompt")).strip() if tool == "Task" else ""
+        if self.wants_results and task and task != remark.text.strip():
+            remark = replace(remark, text=f"{remark.text}\n{task}")
+        reading.remarks.append(remark)
         call.effects.report(reading, own_id, shown_as=call_id)
         if tool == "CreatePlan":
             plan = as_text(as_record(given).get("plan"))
@@ -114,6 +126,14 @@ def _typed(text: str) -> str:
     if opened:
         return rest.rsplit("</user_query>", 1)[0].strip()
     return "" if INJECTED_TEXT.match(text) else text.strip()
+
+
+def _time(text: str) -> datetime | None:
+    if found := TIMESTAMP.search(text.partition("<user_query>")[0]):
+        zone = f"{found[2] or '+'}{found[3] or '':0>2}{found[4] or ':00'}"
+        with suppress(ValueError, OverflowError):
+            return datetime.strptime(f"{found[1]} {zone}", "%b %d, %Y, %I:%M %p %z").astimezone(UTC)
+    return None
 
 
 READER = Cursor

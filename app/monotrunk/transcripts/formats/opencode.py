@@ -3,6 +3,7 @@ message its start, its parts and its end."""
 
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
@@ -155,6 +156,8 @@ class OpenCode(Reader):
                 call.correct(
                     added_between(before, after), partial(patch_between, before, after, whole=True)
                 )
+            elif metadata.get("exists") is False:
+                call.effects.edits[:] = (replace(e, is_blind=False) for e in call.effects.edits)
             # Newer versions keep only a patch. Unlike the call, it has every changed line whole.
             elif tool == "edit" and "\n@@" in (patch := as_text(metadata.get("diff"))):
                 written = as_text(as_record(state.get("input")).get("newString"))
