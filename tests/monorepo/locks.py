@@ -36,6 +36,17 @@ class Line:
 
 
 @contextmanager
+def table_held(server, table, mode="ACCESS EXCLUSIVE"):
+    with asyncio.Runner() as loop:
+        connection = loop.run(asyncpg.connect(server.database_url))
+        try:
+            loop.run(connection.execute(f"BEGIN; LOCK TABLE {table} IN {mode} MODE"))
+            yield
+        finally:
+            loop.run(connection.close())
+
+
+@contextmanager
 def writes_held(server, repository=MONOREPO):
     """No write to the repository commits inside this block; all have finished after it."""
     with ThreadPoolExecutor(32) as threads, asyncio.Runner() as loop:

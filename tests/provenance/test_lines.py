@@ -1,9 +1,15 @@
 """From a line to its prompt, whatever happened to the commit on the way."""
 
+from random import Random
+
 import pytest
 
-from tests.provenance.team import Project, function
-from tests.support import PUSH_TOKEN
+from tests.provenance.accuracy.agents.cursor import Cursor
+from tests.provenance.accuracy.agents.session import FileEdit, numbered
+from tests.provenance.accuracy.clones import Clock
+from tests.provenance.accuracy.delivery import sync
+from tests.provenance.team import CLONE, Project, function, settle
+from tests.support import INGEST_TOKEN, PUSH_TOKEN
 
 TAX, FEE, OWN = function("tax"), function("fee"), function("by_hand")
 DAY = 24 * 60
@@ -200,3 +206,47 @@ def test_a_forced_push_and_a_removal_give_the_lines_back(server, git):
     )
     removal.raise_for_status()
     assert project.get("/usage", path=project.path)["items"][0]["lines_landed"] == 0
+
+
+@pytest.mark.parametrize(("links", "is_followed"), [(2, True), (18, False)])
+def test_a_chain_of_forged_summaries_is_followed_only_so_far(server, project, links, is_followed):
+    written(project).upload(server)
+    summed_up = project.commit(10, {"tax.py": TAX, "README.md": "Pay\n"})
+    for minute in range(11, 11 + links):
+        project.commit(minute, {"tax.py": None})
+        message = f"Land 2 commits\n\nMono-Source: {project.path}@{summed_up}"
+        summed_up = project.commit(minute, {"tax.py": TAX}, message)
+    project.push()
+    blame = project.get("/provenance/blame", path=f"{project.path}/tax.py", rev=summed_up)
+    assert [bool(each["source"]) for each in blame["ranges"]] == [is_followed]
+    assert blame["truncated"] != is_followed
+
+
+def test_a_cursor_sub_agent_is_found_by_the_words_that_it_was_given(server, project, tmp_path):
+    clock = Clock()
+    session = Cursor(Random(0), clock, CLONE)
+    session.is_recent_version = False
+    for prompt, file, text in (("Add the tax", "tax.py", TAX), ("Add the fee", "fee.py", FEE)):
+        session.prompt(prompt)
+        with session.delegate(f"Write {file}") as child:
+            child.write(FileEdit(f"{CLONE}/{file}", None, text), fails=False)
+    session.prompt("Thanks")
+    sync(server, INGEST_TOKEN, tmp_path, project.path, list(session.save(tmp_path, clock.now)))
+    project.land(10, {"tax.py": TAX, "fee.py": FEE})
+    assert project.prompts("tax.py") + project.prompts("fee.py") == [
+        *(["Add the tax"] * 4 + ["Add the fee"] * 4)
+    ]
+
+
+def test_a_file_written_anew_keeps_the_lines_that_the_agent_had_read(server, project):
+    session = project.session().prompt(0, "Add the tax")
+    claude, path = session.claude, f"{CLONE}/tax.py"
+    shown = numbered(OWN, "{:6}\t{}")
+    session.add(1, claude.call("read", "Read", file_path=path), claude.answer("read", shown))
+    session.upload(server)
+    settle(project.api)  # What was read must outlast the step.
+    command = f"cat > tax.py <<'END'\n{OWN}{TAX}END"
+    session.add(2, claude.call("write", "Bash", command=command), claude.answer("write"))
+    session.upload(server)
+    project.land(10, {"tax.py": OWN + TAX})
+    assert project.prompts("tax.py") == [None] * 4 + ["Add the tax"] * 4

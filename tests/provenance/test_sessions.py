@@ -77,3 +77,15 @@ def test_usage_counts_tokens_by_model_and_lines_by_what_landed(server, project):
         *(project.path, "claude-code")
     ]
     assert usage(since=at(DAY).isoformat())[0]["input_tokens"] == 50
+
+
+def test_a_session_goes_on_being_indexed_by_a_process_that_has_seen_no_other(server, project):
+    session = project.session().prompt(0, "Before the restart").upload(server)
+    route = f"/agent-capture/sessions/{session.capture_id}/turns"
+    assert len(project.get(route)["items"]) == 1
+    server.restart()
+    session.prompt(1, "After it").upload(server)
+    project.api = server.client(INGEST_TOKEN, "/api/v1")
+    assert [each["text"] for each in project.get(route)["items"]] == [
+        *("Before the restart", "After it")
+    ]

@@ -12,6 +12,7 @@ import pytest
 
 from monotrunk.client.formats import detect
 from monotrunk.client.transcript_files import files_under, transcripts_in
+from monotrunk.transcripts.formats.cursor import Cursor
 from monotrunk.transcripts.lines import records
 from tests.transcripts.more_samples import (
     OpenCodeStore,
@@ -19,6 +20,7 @@ from tests.transcripts.more_samples import (
     copilot,
     copilot_exit,
     copilot_story,
+    cursor,
     cursor_story,
     gemini,
     gemini_call,
@@ -261,3 +263,21 @@ def test_a_value_of_the_wrong_type_stops_no_reader(tmp_path, store, story):
             identity = reader.identify([record], "a.jsonl")
             assert identity is None or isinstance(identity.session, str)
             assert all(isinstance(remark.text, str) for remark in reader.read(record).remarks)
+
+
+@pytest.mark.parametrize(
+    ("said", "time"),
+    [
+        ("Saturday, May 23, 2026, 10:15 AM (UTC+2)", "2026-05-23T08:15:00+00:00"),
+        ("Tuesday, Aug 4, 2026, 3:28 PM (UTC-7)", "2026-08-04T22:28:00+00:00"),
+        ("Monday, Jan 5, 2026, 12:00 AM (UTC+5:30)", "2026-01-04T18:30:00+00:00"),
+        ("Monday, Jan 5, 2026, 9:00 AM (UTC)", "2026-01-05T09:00:00+00:00"),
+        ("Monday, Jan 35, 2026, 9:00 AM (UTC)", None),
+        ("Monday", None),
+    ],
+)
+def test_a_cursor_prompt_has_the_time_that_stands_before_it(said, time):
+    text = f"<timestamp>{said}</timestamp>\n<user_query>\nFix the tax\n</user_query>"
+    reading = Cursor().read(cursor("user", text))
+    assert (reading.time and reading.time.isoformat()) == time
+    assert [remark.text for remark in reading.remarks] == ["Fix the tax"]
