@@ -105,6 +105,8 @@ ensure_postgres() {
 ensure_test_programs() {
     local missing=() package
     has pgbouncer || [ -x /usr/sbin/pgbouncer ] || missing+=(pgbouncer)
+    has curl || missing+=(curl)
+    has jq || missing+=(jq)
     has git-lfs || missing+=(git-lfs)
     has chromium || missing+=(chromium)
     has ssh || missing+=(openssh-client)

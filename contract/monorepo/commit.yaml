@@ -11,6 +11,10 @@ paths:
         goes into a change list. Changes that all lie inside one ImportRepo land on its default
         branch, and a commit across its edge is a 400. The token must cover each path's parent.
 
+        With `branch` and `path` it goes onto that branch instead, and the token must cover `path`.
+        That is a 409 where directories have no branches. A direct change to a protected directory
+        is a 403.
+
         A path to move or delete that does not exist is a 404. A wrong `expected_oid`, a destination
         that is taken, a write onto a directory and a parent that is a file are each a 409 that
         names the path. A body over 32 MiB, or paths through over 10,000 directories, are a 413.

@@ -1,4 +1,4 @@
-x-forms: [review]
+x-forms: [review, protected]
 paths:
   /api/v1/cl/list:
     post:
@@ -37,6 +37,8 @@ paths:
                       open_timestamp: 1772443800
                       merge_timestamp: null
                       updated_at: 1772443800
+                      path: /
+                      branch: null
                 err_message: ""
           links:
             ShowFirst:
@@ -84,6 +86,13 @@ paths:
                   path: /
                   base: 3f7a1c9e5b2d8046a1e7c3b95d0f2a6e8c4b7d19
                   head: 9c1b7e0d4f5a2b6c8d3e1f0a7b4c5d6e2f8a9b3c
+                  branch: null
+                  description: ""
+                  approvals: [{owner: lead, time: "2026-03-02T09:35:00Z"}]
+                  checks: []
+                  can_merge: true
+                  missing: []
+                  merge_commit: null
                 err_message: ""
           links:
             MergeThisHead:
@@ -183,9 +192,9 @@ paths:
       tags: [Change lists]
       summary: Merge a change list
       description: >-
-        Merges three-way against the path's current tip and lands the result as one commit. The
-        token must cover every path that changes. A conflict, a path deleted meanwhile or a change
-        list that is not open is a 409.
+        Merges three-way against the path's current tip. The token must cover every path that
+        changes. A conflict, a path deleted meanwhile, a change list that is not open, and a missing
+        approval or check are each a 409 that says so.
       security: [{pushToken: []}]
       parameters:
         - $ref: "#/components/parameters/ChangeListLinkSegment"
@@ -261,7 +270,7 @@ paths:
       summary: Reopen a change list
       description: >-
         Reopens a closed change list; a merged one stays merged. The token must cover every path
-        that it changes.
+        that it changes. One that follows a branch takes the branch's present head.
       security: [{pushToken: []}]
       parameters:
         - $ref: "#/components/parameters/ChangeListLinkSegment"

@@ -89,6 +89,18 @@ $defs:
     required: [message, changes]
     additionalProperties: false
     properties:
+      branch:
+        description: >-
+          Commits on this branch of `path`, which starts from `main` if it is new. The two come
+          together, and every change must lie below `path`.
+        type: string
+        minLength: 1
+        maxLength: 255
+      path:
+        description: The directory or ImportRepo that `branch` belongs to.
+        type: string
+        maxLength: 2048
+        pattern: '^/[^\x00]*$'
       message: {type: string, minLength: 1, maxLength: 65536, pattern: '^[^\x00]*$'}
       author: {$ref: "#/$defs/ChangeAuthor"}
       idempotency_key:
@@ -119,6 +131,6 @@ $defs:
       commit_id: {type: string, pattern: '^[0-9a-f]{40}$'}
       scope: {description: The directory in whose clones the commit has this id., type: string}
       cl_link:
-        description: The change list that holds the commit; `null` if it landed directly.
+        description: The change list that holds the commit, if one does.
         type: [string, "null"]
         pattern: '^[A-Z0-9]{8}$'

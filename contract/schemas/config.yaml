@@ -100,6 +100,47 @@ $defs:
         description: >-
           Rate at which requests without a token may create permanent state (path tips, change
           lists, tags) in one worker. Further ones get 429.
+      branches:
+        type: boolean
+        default: false
+        description: Whether a directory on trunk may have branches other than `main`.
+      tag_pushes:
+        type: boolean
+        default: false
+        description: Whether Git may push and delete a directory's tags.
+      protected:
+        type: array
+        items: {$ref: "#/$defs/ProtectedDirectoryConfig"}
+        default: []
+
+  ProtectedDirectoryConfig:
+    type: object
+    additionalProperties: false
+    required: [path]
+    properties:
+      path:
+        $ref: "#/$defs/ConfigPath"
+        description: Changes at and below it land only through a change list.
+      approvals:
+        type: integer
+        minimum: 0
+        default: 1
+        description: How many owners must approve its head.
+      checks:
+        type: array
+        items: {$ref: "#/$defs/ConfigText"}
+        default: []
+        description: The contexts whose status on its head must be `success`.
+      approvers:
+        type: array
+        items: {$ref: "#/$defs/ConfigText"}
+        default: []
+        description: The owners whose approvals count. If empty, any who may write the changes.
+      checkers:
+        type: array
+        items: {$ref: "#/$defs/ConfigText"}
+        default: []
+        description: The owners whose statuses count. If empty, any who may write its path.
 
   GitConfig:
     type: object

@@ -529,16 +529,21 @@ $defs:
   ChangeListSummary:
     description: Times are Unix seconds.
     type: object
-    required: [id, link, title, status, author, open_timestamp, merge_timestamp, updated_at]
+    required:
+      [id, link, title, status, author, open_timestamp, merge_timestamp, updated_at, path, branch]
     properties:
       id: {type: integer, format: int64}
       link: {$ref: "#/$defs/ChangeListLink"}
-      title: {description: The subject of its first head., type: string}
+      title: {description: "As given, or else the subject of its first head.", type: string}
       status: {$ref: "#/$defs/ChangeListStatus"}
       author: {description: Its owner., type: string}
       open_timestamp: {type: integer, format: int64}
       merge_timestamp: {type: [integer, "null"], format: int64}
       updated_at: {type: integer, format: int64}
+      path: {description: The directory that `base` and `head` are commits of., type: string}
+      branch:
+        description: The branch name that it was pushed to; `null` if API writes made it.
+        type: [string, "null"]
 
   ListChangeListsResult:
     type: object
@@ -559,14 +564,50 @@ $defs:
     allOf:
       - $ref: "#/$defs/ChangeListSummary"
     type: object
-    required: [path, base, head]
+    required: [base, head, description, approvals, checks, can_merge, missing, merge_commit]
     properties:
-      path: {description: The directory that `base` and `head` are commits of., type: string}
       base:
         description: The commit that the changes start from; `null` if they create the path.
         type: [string, "null"]
         pattern: '^[0-9a-f]{40}$'
       head: {$ref: "#/$defs/ObjectId"}
+      description: {type: string}
+      approvals:
+        description: Of this head.
+        type: array
+        items: {$ref: "#/$defs/Approval"}
+      checks:
+        description: The statuses of this head that count, and the required ones that it lacks.
+        type: array
+        items: {$ref: "#/$defs/ChangeListCheck"}
+      can_merge: {description: Whether it is open and nothing is missing., type: boolean}
+      missing:
+        description: What stands in the way of merging an open one, a sentence each.
+        type: array
+        items: {type: string}
+      merge_commit:
+        description: The commit of `path` that merged it.
+        type: [string, "null"]
+        pattern: '^[0-9a-f]{40}$'
+
+  Approval:
+    type: object
+    required: [owner, time]
+    properties:
+      owner: {type: string}
+      time: {type: string, format: date-time}
+
+  ChangeListCheck:
+    description: A required check that nobody who counts has reported is `pending`, with no owner.
+    type: object
+    required: [context, state, required, owner, url, description]
+    properties:
+      context: {type: string}
+      state: {type: string, enum: [pending, success, failure]}
+      required: {type: boolean}
+      owner: {type: [string, "null"]}
+      url: {type: [string, "null"]}
+      description: {type: [string, "null"]}
 
   GetChangeListResponse:
     type: object
@@ -638,6 +679,17 @@ $defs:
       expected_head:
         description: The head that was reviewed. If the change list has another, the answer is 409.
         type: [string, "null"]
+      strategy: {$ref: "#/$defs/MergeStrategy"}
+      message:
+        description: Stands in the commit in place of the title and the description.
+        type: [string, "null"]
+        maxLength: 65536
+        pattern: '^[^\x00]*$'
+
+  MergeStrategy:
+    description: "`squash`, the default, lands one commit. `merge` keeps the commits."
+    type: string
+    enum: [squash, merge]
 
   MergeChangeListResponse:
     type: object

@@ -47,6 +47,8 @@ class ChangeListToReuse(TypedDict):
 
 
 class CommitRequest(TypedDict):
+    branch: NotRequired[str]
+    path: NotRequired[str]
     message: str
     author: NotRequired[ChangeAuthor]
     idempotency_key: NotRequired[str]

@@ -271,6 +271,8 @@ class ChangeListSummary(TypedDict):
     open_timestamp: int
     merge_timestamp: int | None
     updated_at: int
+    path: str
+    branch: str | None
 
 
 class ListChangeListsResult(TypedDict):
@@ -284,16 +286,18 @@ class ListChangeListsResponse(TypedDict):
     err_message: Literal[""]
 
 
-class ChangeListDetail(ChangeListSummary):
-    path: str
-    base: str | None
-    head: ObjectId
+class Approval(TypedDict):
+    owner: str
+    time: str
 
 
-class GetChangeListResponse(TypedDict):
-    req_result: Literal[True]
-    data: ChangeListDetail
-    err_message: Literal[""]
+class ChangeListCheck(TypedDict):
+    context: str
+    state: Literal["pending", "success", "failure"]
+    required: bool
+    owner: str | None
+    url: str | None
+    description: str | None
 
 
 class ChangedFile(TypedDict):
@@ -336,8 +340,7 @@ class GetChangeListDiffsResponse(TypedDict):
     err_message: Literal[""]
 
 
-class MergeChangeListRequest(TypedDict):
-    expected_head: NotRequired[str | None]
+MergeStrategy: TypeAlias = Literal["squash", "merge"]
 
 
 class MergeChangeListResponse(TypedDict):
@@ -382,3 +385,26 @@ class SaveFileRequest(TypedDict):
     author_email: NotRequired[AuthorEmail]
     skip_build: NotRequired[SkipBuild]
     mode: NotRequired[WriteMode]
+
+
+class ChangeListDetail(ChangeListSummary):
+    base: str | None
+    head: ObjectId
+    description: str
+    approvals: list[Approval]
+    checks: list[ChangeListCheck]
+    can_merge: bool
+    missing: list[str]
+    merge_commit: str | None
+
+
+class GetChangeListResponse(TypedDict):
+    req_result: Literal[True]
+    data: ChangeListDetail
+    err_message: Literal[""]
+
+
+class MergeChangeListRequest(TypedDict):
+    expected_head: NotRequired[str | None]
+    strategy: NotRequired[MergeStrategy]
+    message: NotRequired[str | None]

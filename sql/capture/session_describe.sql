@@ -1,6 +1,6 @@
 -- What a person picks a session by, for a page of sessions that the caller may read. Where the
 -- latest checkpoint does not say when the agent last worked, the last upload counts.
--- Parameters: $1 the sessions' ids.
+-- Parameters: $1 deployment, $2 tenant, $3 the sessions' ids.
 -- Locks: none.
 SELECT
     s.id, latest.metadata, i.title, i.agent,
@@ -24,4 +24,4 @@ LEFT JOIN LATERAL (
     ORDER BY e.generation DESC, e.byte_offset DESC, e.id DESC
     LIMIT 1
 ) AS last_event ON TRUE
-WHERE s.id = any($1::bigint[]);
+WHERE s.deployment_id = $1 AND s.tenant_id = $2 AND s.id = any($3::bigint[]);

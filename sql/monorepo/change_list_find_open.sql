@@ -3,7 +3,7 @@
 -- Locks: none; the caller holds the monorepo's repository_lock.
 SELECT
     id, link, path, owner, token_name, branch, title, base, head, status,
-    opened_at, updated_at, merged_at
+    opened_at, updated_at, merged_at, description, follows_branch, merge_commit
 FROM monorepo_change_list
 WHERE
     owner = $2

@@ -29,7 +29,8 @@ page AS (
 SELECT
     counted.total,
     found.id, found.link, found.path, found.owner, found.token_name, found.branch, found.title,
-    found.base, found.head, found.status, found.opened_at, found.updated_at, found.merged_at
+    found.base, found.head, found.status, found.opened_at, found.updated_at, found.merged_at,
+    found.description, found.follows_branch, found.merge_commit
 FROM (SELECT count(*) AS total FROM matching) AS counted
 LEFT JOIN page ON TRUE
 LEFT JOIN monorepo_change_list AS found ON page.id = found.id

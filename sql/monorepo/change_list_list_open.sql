@@ -1,4 +1,4 @@
--- At start-up: the open change lists, which the trunk form could never merge.
+-- At start-up: the open change lists, which an unprotected trunk could never merge.
 -- Parameters: none.
 -- Locks: none.
 SELECT link FROM monorepo_change_list

@@ -70,13 +70,21 @@ def capture_outside(server):
 
 @pytest.fixture(scope="module", params=["token", "review"])
 def target(request, make_server, lab):
-    server = make_server(CLOSED, form=request.param)
+    protected = {"monorepo": {"protected": [{"path": "/release"}]}}
+    server = make_server(
+        CLOSED | (protected if request.param == "token" else {}), form=request.param
+    )
     world = build_world(server, Git(lab.new_directory()))
     other = server.client(issue(server, owner=f"{WORD}-bot"), "/api/v1")
     file, ids = f"{OUTSIDE}/{WORD}.txt", world.ids
     if request.param == "token":
         status = {"path": OUTSIDE, "commit": ids["commit"], "context": WORD, "state": "success"}
         world.staff.post("/statuses", **status).raise_for_status()
+        branch = {"path": OUTSIDE, "branch": f"{WORD}-branch"}
+        changes = [{"op": "write", "path": file, "content": SECRET * 4}]
+        world.staff.post("/commit", message=WORD, changes=changes, **branch).raise_for_status()
+        world.link = world.staff.post("/cl", **branch, title=WORD).json()["link"]
+    world.staff.post(f"/cl/{world.link}/comments", body=WORD).raise_for_status()
     lfs = LfsApi(server, OUTSIDE)
     lfs.put(SECRET.encode())
     lfs.post("/locks", path=f"{WORD}.txt")

@@ -71,7 +71,8 @@ def test_erasing_leaves_a_prompt_in_no_table_and_no_object(on_each_store):
     def objects_holding_it():
         return [key for key, content in objects.contents().items() if marker.encode() in content]
 
-    assert (len(tables_holding(server, marker)), len(objects_holding_it())) == (4, 2)
+    wait_until(lambda: len(tables_holding(server, marker)) == 6)  # Two are the index's.
+    assert len(objects_holding_it()) == 2
     server.admin("tombstone", session.id, "--erase")
     assert (tables_holding(server, marker), objects_holding_it()) == (set(), [])
 

@@ -82,8 +82,16 @@ def test_another_producers_session_is_shown_as_its_events(user):
         (["list", "--token-file", "/no/such/file"], {}, "Cannot read the token file"),
         (["--server", "localhost:8000", "list"], {}, "must be a URL"),
         (["list", "--since", "lately"], {}, "--since takes"),
-        (["list"], {"SSL_CERT_FILE": "/no/such/file"}, "SSL_CERT_FILE must name"),
-        (["list"], {"SSL_CERT_FILE": __file__}, "SSL_CERT_FILE must name"),
+        (
+            ["--server", "https://127.0.0.1:9", "list"],
+            {"SSL_CERT_FILE": "/no/such/file"},
+            "SSL_CERT_FILE must name",
+        ),
+        (
+            ["--server", "https://127.0.0.1:9", "list"],
+            {"SSL_CERT_FILE": __file__},
+            "SSL_CERT_FILE must name",
+        ),
         (["list"], {"ALL_PROXY": "ftp://127.0.0.1:9"}, "is malformed"),
         (["show", 2**62], {}, "There is no session"),
     ],

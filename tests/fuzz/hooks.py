@@ -46,7 +46,16 @@ REFUSALS = {
     "createCommit": [
         *(EXTENT, RESERVED, LAYOUT, "own subtree", "edge of an ImportRepo"),
         *("exactly one of content", "must be padded base64", "git fsck would reject"),
+        *(
+            "come together",
+            "branch: ",
+            "the branch's path",
+            "belongs to the ImportRepo",
+            "PATH_INVALID",
+        ),
     ],
+    "openChangeList": ["MONO_PATH_INVALID"],
+    "addComment": ["line needs path"],
     "provisionPath": [EXTENT, RESERVED, LAYOUT],
     "removeImportRepo": [EXTENT, "strictly below", "is not an ImportRepo"],
     # The name is too long in bytes, or cannot stand beside a tag that exists.
@@ -126,10 +135,11 @@ def before_call(context, case, kwargs):
     phase = case.meta and case.meta.phase.name
     operation = case.operation.definition.raw["operationId"]
     if phase == TestPhase.EXAMPLES and operation in REAL_IDS:
-        if case.path_parameters:
-            case.path_parameters |= REAL_IDS[operation]
-        else:
-            case.body = case.body | REAL_IDS[operation]
+        for name, value in REAL_IDS[operation].items():
+            if name in (case.path_parameters or {}):
+                case.path_parameters[name] = value
+            elif isinstance(case.body, dict):
+                case.body = case.body | {name: value}
     # If it revoked those, every later request would end at a 401.
     if operation == "revokeToken" and is_own_id((case.path_parameters or {}).get("id")):
         case.path_parameters["id"] = 2**62

@@ -24,7 +24,7 @@ from tests.support.forms import document_of
 ROOT = Path(__file__).parents[2]
 # Each is a deployment form, with changes to its configuration.
 FUZZ_FORMS = {form: (form, None) for form in FORMS} | {
-    "confined": ("token", {"git": {"anonymous_access": False}})
+    "confined": ("token", {"git": {"anonymous_access": False}}),
 }
 SHORT_RUN_EXAMPLES = 10
 # Otherwise the order within sets, and with it what a seed draws, differs from run to run.

@@ -22,6 +22,9 @@ ON_AN_OPEN_CHANGE_LIST = [
     "getChangeListDiffs",
     "mergeChangeList",
     "closeChangeList",
+    "addComment",
+    "listComments",
+    "approveChangeList",
 ]
 # The owner that the contract's example asks a token for, so that a holder may grant it.
 OWNER = "review-bot"
@@ -48,9 +51,10 @@ def populate(server, tokens):
     """Returns what points at the stored data: schemathesis settings, and `hooks.REAL_IDS`."""
     client = server.client(PUSH_TOKEN, "/api/v1")
     repository = Git(server.directory).init("seed")
-    commit = repository.commit(FILES)
+    commit, is_protected = repository.commit(FILES), "/api/v1/cl" in server.document["paths"]
     for path in REPOSITORIES:
-        repository("push", server.git_url(path), "main")
+        ref = "refs/heads/start" if is_protected and path == "/project/app" else "main"
+        repository("push", "-o", "review", server.git_url(path), f"main:{ref}")
 
     words = {
         "directories": DIRECTORIES,
@@ -103,12 +107,19 @@ def populate(server, tokens):
     everywhere |= dict.fromkeys(["body.owner", "query.owner"], "owners")
     everywhere |= dict.fromkeys(["body.read[*]", "body.write[*]"], "directories")
     if "/api/v1/cl/list" in server.document["paths"]:
-        words |= _open_change_lists(client)
+        colleague = server.client(issue(server, owner="colleague", write=["/"]), "/api/v1")
+        words |= _open_change_lists(client, colleague, is_protected)
         everywhere["path.link"] = "open"
         operations["reopenChangeList"] = {"path.link": "closed"}
         real_ids["reopenChangeList"] = {"link": words["closed"][0]}
         for name, link in zip(ON_AN_OPEN_CHANGE_LIST, words["open"], strict=False):
             real_ids[name] = {"link": link}
+        approved = real_ids["approveChangeList"]
+        approved["head"] = _send(client, "GET", f"/cl/{approved['link']}/detail")["data"]["head"]
+    if is_protected:
+        real_ids["openChangeList"] = _write_on_branch(colleague, "spare")
+        words["branches"] = ["start", "spare", "0", "new"]
+        everywhere["body.branch"] = "branches"
     if "/api/v1/agent-capture/discovery" in server.document["paths"]:
         words |= _capture_a_session(server.client(tokens["INGEST_TOKEN"], "/api/v1/agent-capture"))
         everywhere |= dict.fromkeys(["body.transcript_digest", "body.ops[*].digest"], "digests")
@@ -138,18 +149,36 @@ def _send(client, method, path, **options):
     return client.request(method, path, **options).raise_for_status().json()
 
 
-def _open_change_lists(client):
+def _open_change_lists(client, colleague, is_protected):
     # The push to /project/app became a change list too.
     page = {"pagination": {"page": 1, "per_page": 9}, "additional": {"status": "all", "asc": True}}
     (pushed,) = _send(client, "POST", "/cl/list", json=page)["data"]["items"]
-    _send(client, "POST", f"/cl/{pushed['link']}/merge")
-    links = []
-    for number in range(2 * CHANGE_LISTS):
-        entry = {"is_directory": True, "path": "/doc", "name": f"{number}", "mode": "force_create"}
-        links.append(_send(client, "POST", "/create-entry", json=entry)["data"]["cl_link"])
+    route = f"/cl/{pushed['link']}"
+    head = _send(client, "GET", f"{route}/detail")["data"]["head"]
+    _send(colleague, "POST", f"{route}/approve", json={"head": head})
+    if is_protected:
+        status = {"path": pushed["path"], "commit": head, "context": "tests", "state": "success"}
+        _send(colleague, "POST", "/statuses", json=status)
+    _send(client, "POST", f"{route}/merge")
+    links = [_propose(colleague, str(each), is_protected) for each in range(2 * CHANGE_LISTS)]
     for link in links[CHANGE_LISTS:]:
         _send(client, "POST", f"/cl/{link}/close")
     return {"open": links[:CHANGE_LISTS], "closed": links[CHANGE_LISTS:]}
+
+
+def _propose(client, name, is_protected):
+    if is_protected:
+        asked = _write_on_branch(client, name) | {"title": name}
+        return _send(client, "POST", "/cl", json=asked)["link"]
+    entry = {"is_directory": True, "path": "/doc", "name": name, "mode": "force_create"}
+    return _send(client, "POST", "/create-entry", json=entry)["data"]["cl_link"]
+
+
+def _write_on_branch(client, name):
+    branch = {"path": "/doc", "branch": name}
+    changes = [{"op": "write", "path": f"/doc/on-{name}", "content": ""}]
+    _send(client, "POST", "/commit", json=branch | {"message": name, "changes": changes})
+    return branch
 
 
 def _capture_a_session(client):

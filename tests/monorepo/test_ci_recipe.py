@@ -1,37 +1,16 @@
 """The recipe in docs/ci.md, run as it is written."""
 
-import os
-import re
-import shutil
-import signal
-import subprocess
-from contextlib import contextmanager
-from pathlib import Path
-
-import pytest
-
 from tests.monorepo.api import ok
+from tests.monorepo.ci_recipe import needs_recipe_tools, running_recipe
 from tests.monorepo.commits import commit, landed, write
 from tests.monorepo.repositories import local, unique
 from tests.support import Git, wait_until
 from tests.support.tokens import issue
 
-PAGE = Path(__file__).parents[2] / "docs" / "ci.md"
 TEST = '#!/bin/sh\n[ -z "$TOKEN" ] && grep -q good result\n'
 
 
-@contextmanager
-def running_recipe(workplace, variables):
-    (recipe,) = re.findall(r"```bash\n(.*?)```", PAGE.read_text(), re.S)
-    how = {"cwd": workplace.path, "env": workplace.environment | variables}
-    with subprocess.Popen(["bash", "-c", recipe], start_new_session=True, **how) as process:
-        try:
-            yield
-        finally:
-            os.killpg(process.pid, signal.SIGKILL)
-
-
-@pytest.mark.skipif(not all(map(shutil.which, ["curl", "jq"])), reason="needs curl and jq")
+@needs_recipe_tools
 def test_the_recipe_reports_on_each_push(private_trunk, git, place, tmp_path):
     api, path, workplace = private_trunk, f"{place}/app", Git(tmp_path / "ci")
     start = local(git, {"test": TEST})

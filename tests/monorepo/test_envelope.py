@@ -167,10 +167,10 @@ def test_each_form_mounts_only_its_own_routes(trunk, review):
         assert f"/api/v1{route}" in trunk_paths - review_paths
         assert review.post(route, path="/third-party/a").status_code == 404
     only_review = review_paths - trunk_paths
-    assert len(only_review) == 7
+    assert len(only_review) == 9
     for path in only_review:
-        (method,) = review.server.document["paths"][path]
-        assert trunk.http.request(method, path.format(link="AAAAAAAA")).status_code == 404
+        for method in review.server.document["paths"][path]:
+            assert trunk.http.request(method, path.format(link="AAAAAAAA")).status_code == 404
     assert not [path for path in review_paths if "capture" in path]
 
 

@@ -79,12 +79,14 @@ def test_copies_keep_the_meaning_of_another_encoding(trunk, git, place, name):
 
 def test_a_change_list_keeps_the_meaning_of_another_encoding(review, git, place):
     repository = local(git, {"a": "a"})
-    tree = tree_with(repository, "text")
-    repository("reset", "--hard", write_commit(repository, tree, message="Caf\udce9\n", **LATIN_1))
-    link = propose(repository, "main", remote=review.url(place))
+    ok(review.merge(propose(repository, "main", remote=review.url(place))))
+    tree, parent = tree_with(repository, "text"), repository.head()
+    latin = write_commit(repository, tree, parent, message="Caf\udce9\n", **LATIN_1)
+    repository("reset", "--hard", latin)
+    link = propose(repository, "latin", remote=review.url(place))
     assert review.change_list(link)["title"] == "Café"
     ok(review.merge(link))
-    assert clone(git, review, place)("log", "--format=%an %s") == "René Café"
+    assert clone(git, review, place)("log", "-1", "--format=%an %s") == "René Café"
 
 
 def test_whatever_is_listed_can_be_read(trunk, git, import_path, place):

@@ -10,6 +10,7 @@ from monotrunk.config import parse_config
 from monotrunk.monorepo.edits import entries, provision, save
 from monotrunk.monorepo.history import reads
 from monotrunk.monorepo.imports import removal
+from monotrunk.monorepo.review import discussion, opening
 from monotrunk.monorepo.review import operations as review
 from monotrunk.monorepo.service import open_monorepo
 from monotrunk.monorepo.tags import operations as tags
@@ -17,6 +18,7 @@ from monotrunk.monorepo.transport import advertising, fetching, receiving
 from monotrunk.storage.resources import open_resources
 from monotrunk.web.budget import BodyBudget, Spool
 from monotrunk.web.errors import ApiError, BodyTooLarge
+from monotrunk.web.paging import PageRequest
 from tests.monorepo.api import UNKNOWN_ID, refusal
 
 pytestmark = pytest.mark.anyio
@@ -75,8 +77,12 @@ async def test_every_operation_refuses_a_stranger_by_itself(private_review, tmp_
             (review.list_changed_files, LINK),
             (review.list_diffs, LINK, 1, 10),
             (review.merge_change_list, LINK),
-            (review.close_change_list, LINK),
-            (review.reopen_change_list, LINK),
+            (opening.close_change_list, LINK),
+            (opening.reopen_change_list, LINK),
+            (opening.open_change_list, {"path": "/doc", "branch": "b", "title": "t"}),
+            (discussion.approve, LINK, "0" * 40),
+            (discussion.add_comment, LINK, {"body": "text"}),
+            (discussion.list_comments, LINK, PageRequest()),
             (advertising.advertise, "/doc", "git-upload-pack", 2),
             (advertising.advertise, "/doc", "git-receive-pack", 0),
             (lambda *given: enter(fetching.fetch(*given)), "/doc", 2, stream(), new_spool()),

@@ -2,12 +2,15 @@ import asyncio
 
 import pytest
 
+from monotrunk.config import parse_config
 from monotrunk.errors import Unavailable
 from monotrunk.git.store import open_git_store
 from monotrunk.monorepo.trunk import writer
+from monotrunk.monorepo.trunk.protection import Protection
 from monotrunk.storage.database import open_database
 from monotrunk.storage.migrations import migrate
 from monotrunk.storage.objects import LocalStore
+from monotrunk.webhooks.outbox import Outbox
 
 
 @pytest.mark.anyio
@@ -25,7 +28,7 @@ async def test_a_write_behind_a_slow_one_is_refused_and_never_applied(lab, tmp_p
     async with open_database(lab.new_database(), 1, 2) as database:
         await migrate(database)
         async with open_git_store(database, LocalStore(tmp_path / "o"), tmp_path / "c", 2) as git:
-            writers = writer.Writers(database, database, 10)
+            writers = writer.Writers(database, database, 10, Protection(), Outbox(parse_config({})))
             first = asyncio.create_task(writers.submit(git.monorepo, slow))
             await asyncio.wait_for(started.wait(), 10)
             with pytest.raises(Unavailable, match="waited too long"):

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from monotrunk.storage.database import open_database
-from monotrunk.storage.migrations import apply_migrations, migrate, migration_files
+from monotrunk.storage.migrations import MIGRATIONS, apply_migrations, migrate, migration_files
 from tests.support import StartFailed, wait_until
 from tests.support.postgres import run_sql
 
@@ -47,3 +47,7 @@ def test_a_newer_database_is_refused(make_server, workers):
     with pytest.raises(StartFailed, match=r"^Error: .*version 9999.*upgrade monotrunk\.\n$"):
         server.start()
     assert server.process.returncode == 1
+
+
+def test_no_migration_hides_another_of_the_same_number():
+    assert list(migration_files().values()) == sorted(MIGRATIONS.glob("*.sql"))

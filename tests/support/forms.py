@@ -22,6 +22,16 @@ FORMS = {
         "git": {"push_auth": "token", "anonymous_access": False, "push_tokens": _PUSH_TOKENS}
     },
     "review": {"git": {"push_tokens": _PUSH_TOKENS}},
+    "protected": {
+        "git": {"push_auth": "token", "push_tokens": _PUSH_TOKENS},
+        "monorepo": {
+            "tag_pushes": True,
+            "protected": [
+                {"path": "/project/app/doc", "checks": ["tests"]},
+                {"path": "/third-party/vendor"},
+            ],
+        },
+    },
 }
 
 

@@ -14,6 +14,7 @@ from monotrunk.cli.config import config
 from monotrunk.cli.hooks import install, status, uninstall
 from monotrunk.cli.login import git_credential, login, logout
 from monotrunk.cli.provenance import blame, search, usage, why
+from monotrunk.cli.review import review
 from monotrunk.cli.serve import serve
 from monotrunk.cli.token import token
 from monotrunk.errors import Unavailable, UserError
@@ -53,6 +54,7 @@ capture.add_command(search)
 capture.add_command(usage)
 main.add_command(why)
 main.add_command(blame)
+main.add_command(review)
 main.add_command(token)
 main.add_command(login)
 main.add_command(logout)

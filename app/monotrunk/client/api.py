@@ -144,7 +144,8 @@ class ServerApi(ABC):
                 "it is mistyped, revoked or expired, or of the wrong kind."
             )
         try:
-            message = orjson.loads(response.content)["error"]["message"]
+            answer = orjson.loads(response.content)
+            message = answer["error"]["message"] if "error" in answer else answer["err_message"]
         except (ValueError, LookupError, TypeError):
             if response.status_code == 404 or response.is_redirect:
                 return self._not_the_api()

@@ -21,6 +21,15 @@ class ServerConfig:
 
 
 @dataclass(frozen=True)
+class ProtectedDirectory:
+    path: str
+    approvals: int
+    checks: tuple[str, ...]
+    approvers: tuple[str, ...]
+    checkers: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class MonorepoConfig:
     root_dirs: tuple[str, ...]
     import_dir: str
@@ -29,6 +38,9 @@ class MonorepoConfig:
     sweep_budget: int
     max_queued_writes: int
     anonymous_writes_per_minute: int
+    branches: bool = False
+    tag_pushes: bool = False
+    protected: tuple[ProtectedDirectory, ...] = ()
 
 
 @dataclass(frozen=True)

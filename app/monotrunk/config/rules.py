@@ -21,6 +21,9 @@ def rule_faults(config: Config) -> Iterator[str]:
 def rule_warnings(config: Config) -> Iterator[str]:
     if config.git.push_auth == "none":
         yield "git.push_auth is 'none': anyone who can reach the server can write to it"
+    for entry in config.monorepo.protected:
+        if entry.path.split("/")[1] not in ("", *config.monorepo.root_dirs):
+            yield f"the protected path {entry.path!r} lies in none of monorepo.root_dirs"
     for target in config.storage_events.targets if config.storage_events.enabled else ():
         of_code = [each for each in target.events if each.startswith(("repo.", "cl."))]
         of_lfs = "lfs.object.uploaded" in target.events
@@ -56,6 +59,12 @@ def _monorepo(config: Config) -> Iterator[str]:
         yield "monorepo.push_policy 'trunk' needs git.push_auth; set it to 'token' or 'none'"
     if monorepo.push_policy == "review" and config.git.push_auth is not None:
         yield "monorepo.push_policy 'review' excludes git.push_auth; remove one of them"
+    if monorepo.protected and config.git.push_auth != "token":
+        yield "monorepo.protected needs git.push_auth = 'token', to tell authors from reviewers"
+    yield from _repeats("monorepo.protected", "path", monorepo.protected)
+    for index, entry in enumerate(monorepo.protected):
+        if entry.approvers and entry.approvals > len(set(entry.approvers)):
+            yield f"monorepo.protected[{index}] asks for more approvals than it has approvers"
 
 
 def _access(config: Config) -> Iterator[str]:

@@ -13,6 +13,15 @@ INGEST_TOKEN_FILE = "secrets/ingest-token"
 _STARTER = f"""\
 # monotrunk's settings. `monotrunk config validate` checks them; changes need a restart.
 
+[monorepo]
+branches = true
+# Lets `git push --tags` work.
+# tag_pushes = true
+
+# Changes to this directory land only after a review.
+# [[monorepo.protected]]
+# path = "/project/pay"
+
 [git]
 push_auth = "token"
 # Set to false to ask for a token on clones and reads too.

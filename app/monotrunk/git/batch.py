@@ -125,6 +125,13 @@ class Batch(TreeMaker):
             self._stored_refs.update({(row["scope"], name): row["oid"] for row in rows})
         return {key[0]: oid for key in keys if (oid := self._current(key))}
 
+    async def all_refs(self, scope: str) -> dict[str, str]:
+        """By name."""
+        stored = (await self.repository.snapshot(scope, self.transaction)).ids
+        staged = {name: ref for (each, name), ref in self.changed_refs.items() if each == scope}
+        kept = {name: oid for name, oid in stored.items() if name not in staged}
+        return kept | {name: ref.oid for name, ref in staged.items() if ref}
+
     async def default_branch(self) -> str:
         (row,) = await self.transaction.fetch("git/repository_get", self.repository.id)
         return str(row["default_branch"])

@@ -33,6 +33,12 @@ async def merge_base(workspace: Workspace, ours: str, theirs: str) -> str | None
     return output.decode().strip() or None
 
 
+async def merge_bases(workspace: Workspace, ours: str, others: Sequence[str]) -> list[str]:
+    """All the best common ancestors of `ours` and a commit that would merge the others."""
+    _, output = await workspace.attempt(git("merge-base", "--all", operands=[ours, *others]))
+    return output.decode().split()
+
+
 async def count_commits(workspace: Workspace, old: str | None, new: str) -> int:
     revisions = [new, f"^{old}"] if old else [new]
     return int(await workspace.run(git("rev-list", "--count", operands=revisions)))
@@ -44,9 +50,17 @@ async def commits_since(workspace: Workspace, old: str | None, heads: Iterable[s
     return (await workspace.run(git("rev-list", "--stdin"), revisions.encode())).decode().split()
 
 
-async def oldest_first(workspace: Workspace, old: str | None, new: str) -> list[str]:
-    """The commits that `new` adds to `old`, each after its parents."""
+async def commits_and_trees_since(workspace: Workspace, old: str | None, new: str) -> list[str]:
     revisions = [new, f"^{old}"] if old else [new]
+    options = ("--objects", "--no-object-names", "--filter=blob:none")
+    return (await workspace.run(git("rev-list", *options, operands=revisions))).decode().split()
+
+
+async def oldest_first(
+    workspace: Workspace, old: str | None, new: str, also_known: Iterable[str] = ()
+) -> list[str]:
+    """The commits that `new` adds to `old`, each after its parents."""
+    revisions = [new, *(f"^{each}" for each in (old, *also_known) if each)]
     walk = git("rev-list", "--date-order", "--reverse", operands=revisions)
     return (await workspace.run(walk)).decode().split()
 

@@ -15,6 +15,7 @@ from monotrunk.monorepo.errors import import_removed
 from monotrunk.monorepo.feed.watching import JournalWatcher
 from monotrunk.monorepo.housekeeping import Housekeeping
 from monotrunk.monorepo.layout import Layout
+from monotrunk.monorepo.trunk.protection import Protection
 from monotrunk.monorepo.trunk.writer import WriteBatch, Writers
 from monotrunk.storage.database import Database
 from monotrunk.storage.objects import ObjectStore
@@ -40,16 +41,18 @@ class ImportRepo(NamedTuple):
 
 
 class Monorepo:
-    def __init__(self, config: Config, git: GitStore, writers: Writers, outbox: Outbox) -> None:
+    def __init__(self, config: Config, git: GitStore, writers: Writers) -> None:
         self.config = config
         self.is_trunk = config.monorepo.push_policy == "trunk"
+        self.protection = writers.protection
+        self.has_branches = self.is_trunk and (config.monorepo.branches or bool(self.protection))
         self.layout = Layout(config.monorepo.root_dirs, config.monorepo.import_dir)
         self.access = Access(config)
         self.git = git
         self.database = git.resources.database
         self.repository = git.monorepo
         self.writers = writers
-        self.outbox = outbox
+        self.outbox = writers.outbox
         self.watcher = JournalWatcher(self.database)
         self.materializer = Materializer(self.repository, writers, self.layout)
 
@@ -87,8 +90,15 @@ async def open_monorepo(
         database.endpoint.open_pool(0, 1) as for_monorepo,
         database.endpoint.open_pool(0, _IMPORT_WRITERS) as for_imports,
     ):
-        writers = Writers(for_monorepo, for_imports, config.monorepo.max_queued_writes)
+        protection = Protection(config.monorepo.protected)
+        writers = Writers(
+            for_monorepo,
+            for_imports,
+            config.monorepo.max_queued_writes,
+            protection,
+            outbox or Outbox(config),
+        )
         try:
-            yield Monorepo(config, git, writers, outbox or Outbox(config))
+            yield Monorepo(config, git, writers)
         finally:
             await writers.close()

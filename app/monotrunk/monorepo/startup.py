@@ -26,11 +26,12 @@ async def prepare(monorepo: Monorepo) -> None:
 
 async def _refuse_stranded_state(monorepo: Monorepo) -> None:
     database, import_dir = monorepo.database, monorepo.layout.import_dir
-    if monorepo.is_trunk and (rows := await database.fetch("monorepo/change_list_list_open")):
+    is_unreviewed = monorepo.is_trunk and not monorepo.protection
+    if is_unreviewed and (rows := await database.fetch("monorepo/change_list_list_open")):
         links = ", ".join(row["link"] for row in rows)
         raise UserError(
             f"Cannot start in the trunk form while change lists are open ({links}): "
-            "start in the Review form, and merge or close them."
+            "start in the Review form or with a protected directory, and merge or close them."
         )
     if path := await database.fetch_value("monorepo/import_dir_find_misfit", import_dir):
         raise UserError(

@@ -38,6 +38,7 @@ def deployment_traits(config: Config) -> frozenset[str]:
     traits = {
         form: True,
         "capture": config.agent_capture.enabled,
+        "protected": bool(config.monorepo.protected),
         "anonymous-reads": git.anonymous_access,
         "anonymous-pushes": git.push_auth == "none",
         "anonymous-writes": git.push_auth == "none" or (form == "review" and git.anonymous_access),

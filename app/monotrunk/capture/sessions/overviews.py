@@ -66,7 +66,8 @@ async def _describe(
 ) -> list[tuple[SessionOverview, str | None]]:
     if not (ids := [row["id"] for row in rows]):
         return []
-    facts = {row["id"]: row for row in await tenant.database.fetch("capture/session_describe", ids)}
+    described = await tenant.database.fetch("capture/session_describe", *tenant.scope, ids)
+    facts = {row["id"]: row for row in described}
     children = defaultdict(list)
     for child in await sub_agent_rows(tenant, caller, ids, 0, None):
         children[child["parent_id"]].append(child["id"])

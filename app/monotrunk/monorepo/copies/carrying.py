@@ -16,6 +16,8 @@ from monotrunk.git.batch import Batch, TooCostly
 from monotrunk.git.incoming import Incoming
 from monotrunk.git.objects import TREE, Commit
 from monotrunk.git.repository import Repository
+from monotrunk.git.tree import Tree
+from monotrunk.git.workspace import Workspace
 from monotrunk.monorepo import paths
 from monotrunk.monorepo.copies.narrowing import Narrowing
 from monotrunk.monorepo.copies.widening import widen_move, widen_push
@@ -93,18 +95,19 @@ async def carry_push(
 ) -> AsyncIterator[Carried]:
     """All that `head` adds to `old`, for the tips above and below. Nothing, past the limits."""
     async with open_workshop(repository, pushed) as workshop:
+        tree = await workshop.tree_of(head.oid)
         above = await tips.committed_at_and_above(workshop.database, paths.split(head.scope)[0])
-        within = await refs.list_within(workshop.database, repository.id, head.scope)
-        below = {s: oid for s, name, oid in within if name == tips.MAIN and s != head.scope}
+        above.pop(head.scope, None)  # The root is its own parent.
+        below = await _tips_below(repository, head.scope, tree)
         carried = Carried(workshop=workshop, known_tips={head.scope: [*above, head.scope]})
         carried.known_below[head] = set(below)
-        tree = await workshop.tree_of(head.oid)
         for scope, tip in list(below.items()):
             new = await trees.directory_id(workshop, tree, paths.relative(scope, head.scope))
             if new in (None, (await workshop.commit(tip)).tree):
                 del below[scope]
         try:
-            if count * (len(above) + len(below)) > MAX_COPIES or await _has_padded_modes(pushed):
+            is_too_many = count * (len(above) + len(below)) > MAX_COPIES
+            if is_too_many or await _has_padded_modes(pushed.workspace, old, head.oid):
                 raise TooCostly
             carried.brought[head.oid] = await _copy_push(workshop, head, old, above, below)
             await carried.finish()
@@ -113,13 +116,19 @@ async def carry_push(
         yield carried
 
 
-async def _has_padded_modes(pushed: Incoming) -> bool:
+async def _tips_below(repository: Repository, path: str, tree: Tree) -> dict[str, str]:
+    tops = [paths.join(path, name.decode(errors="replace")) for name, _ in tree.names()]
+    found: dict[str, str] = {}
+    for top in tops if path == paths.ROOT else [path]:
+        within = await refs.list_within(repository.resources.database, repository.id, top)
+        found |= {scope: oid for scope, name, oid in within if name == tips.MAIN and scope != path}
+    return found
+
+
+async def _has_padded_modes(workspace: Workspace, old: str | None, head: str) -> bool:
     """Copies would share those old trees, and strict clients could no longer clone the root."""
-    if pushed.objects:
-        held = (each for each in pushed.objects.values() if each.kind == TREE)
-        return not all(_UNPADDED.fullmatch(each.data) for each in held)
-    own = pushed.workspace.read_objects(await history.own_ids(pushed.workspace, TREE))
-    return not all([_UNPADDED.fullmatch(each.data) is not None async for each in own])
+    new = workspace.read_objects(await history.commits_and_trees_since(workspace, old, head))
+    return any([not _UNPADDED.fullmatch(each.data) async for each in new if each.kind == TREE])
 
 
 async def _copy_push(

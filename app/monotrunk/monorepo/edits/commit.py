@@ -1,4 +1,4 @@
-"""One commit of many changes, in the monorepo or inside one ImportRepo."""
+"""One commit of many changes: in the monorepo, inside one ImportRepo, or on a branch."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -16,6 +16,7 @@ from monotrunk.monorepo import paths
 from monotrunk.monorepo.edits import overlay
 from monotrunk.monorepo.edits.changes import Changes, Relocate, Write, parse_changes
 from monotrunk.monorepo.edits.drafts import Change, Draft, Removed, submit_edit, submit_in_import
+from monotrunk.monorepo.edits.on_branch import Branch, named_branch, submit_on_branch
 from monotrunk.monorepo.edits.overlay import Overlay, Placed
 from monotrunk.monorepo.edits.receipts import Receipt
 from monotrunk.monorepo.errors import bad_request, quoted
@@ -49,12 +50,13 @@ async def commit_changes(monorepo: Monorepo, caller: Caller, body: CommitRequest
     editor = monorepo.access.editor(caller)
     changes = await _parse(body["changes"])
     editor.require(*changes.parents)
+    branch = named_branch(body, changes.named)
     key, receipt = body.get("idempotency_key"), None
     if key is not None:
         request = body["message"], body.get("author"), body.get("mode"), changes.steps
-        receipt = Receipt.of(editor.name, key, request)
+        receipt = Receipt.of(editor.name, key, (*request, branch) if branch else request)
     try:
-        return await _Commit(monorepo, body, changes, receipt).submit(caller, editor)
+        return await _Commit(monorepo, body, changes, receipt, branch).submit(caller, editor)
     except (ApiError, _KeyTakenLate) as refusal:
         # A repeat is refused for its key, or for what the first request changed. Looking only
         # now spares a first request the query, and sees a twin that was in the same batch.
@@ -78,6 +80,7 @@ class _Commit:
     body: CommitRequest
     changes: Changes
     receipt: Receipt | None
+    branch: Branch | None
     imported: ImportRepo | None = None
     upload: Incoming | None = None
     moves: list[Move] = field(default_factory=list)
@@ -87,11 +90,16 @@ class _Commit:
     async def submit(self, caller: Caller, editor: Caller) -> CommitResult:
         monorepo, changes = self.monorepo, self.changes
         imported = self.imported = await _import_holding(monorepo, changes.named)
-        if imported:
+        if imported and self.branch and self.branch.path != imported.path:
+            raise bad_request(f"a branch here belongs to the ImportRepo {quoted(imported.path)}")
+        if not imported and self.branch and self.branch.ref == tips.MAIN:
+            self.branch = None
+        if imported or self.branch:
             editor = monorepo.access.writer(caller)
-            editor.require(*changes.parents)
-        else:
+            editor.require(*([self.branch.path] if self.branch else changes.parents))
+        if not imported:
             self._guard_layout()
+        if not (imported or self.branch):
             await self._rehearse_moves()
         repository = imported.repository if imported else monorepo.repository
         self.lfs_links = list(changes.lfs_links(editor))
@@ -109,7 +117,12 @@ class _Commit:
         # The next write may have git look at these files, which only a commit makes possible.
         alone = self.upload is not None
         if self.imported:
-            return await submit_in_import(self.monorepo, self.imported, editor, self._edit, alone)
+            ref = self.branch.ref if self.branch else None
+            return await submit_in_import(
+                self.monorepo, self.imported, editor, self._edit, alone, ref
+            )
+        if self.branch:
+            return await submit_on_branch(self.monorepo, self.branch, editor, self._edit, alone)
         author, mode = self.body.get("author", {}).get("name"), self.body.get("mode")
         return await submit_edit(self.monorepo, editor, self._edit, author, mode, self.moves, alone)
 
@@ -142,7 +155,7 @@ class _Commit:
     async def _edit(self, draft: Draft) -> CommitResult:
         batch, receipt = draft.batch, self.receipt
         # A change list is written by SQL, after which it is too late to refuse.
-        is_proposal = not (self.monorepo.is_trunk or self.imported)
+        is_proposal = not self.imported and (bool(self.branch) or not self.monorepo.is_trunk)
         if receipt and is_proposal and await receipt.first_answer(batch.transaction):
             raise _KeyTaken
         await draft.work_across(self.changes.parents, self.changes.named)
@@ -162,7 +175,8 @@ class _Commit:
 
     async def _build(self, draft: Draft) -> Change:
         batch, changes, author = draft.batch, self.changes, self.body.get("author", {})
-        laid = Overlay(batch, draft.root, self.imported.path if self.imported else paths.ROOT)
+        owner = self.imported or self.branch
+        laid = Overlay(batch, draft.root, owner.path if owner else paths.ROOT)
         await laid.apply(changes.steps)
         renamed = ((paths.split(path)[1], entry) for path, entry in laid.moved_files)
         await trees.check_content(batch, *renamed, at_hand=changes.blobs)
@@ -175,6 +189,7 @@ class _Commit:
         root = overlay.build(batch, folders)
         if not self.imported:
             await self._survey_moved(draft, folders)
+        if not owner:
             for path in laid.removed_directories:
                 if tree := await trees.directory_id(batch, draft.root, path):
                     removed.append(Removed(path, tree))

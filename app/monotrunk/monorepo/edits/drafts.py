@@ -11,6 +11,7 @@ from monotrunk.auth.caller import Caller
 from monotrunk.git.objects import Description
 from monotrunk.git.tree import Tree
 from monotrunk.monorepo import paths
+from monotrunk.monorepo.branches.names import require_room
 from monotrunk.monorepo.copies.carrying import (
     Carried,
     carry_moves,
@@ -135,11 +136,12 @@ class _ImportDraft(Draft):
     path: str
     caller: Caller
     branch: str
+    old: str | None
     parent: str
 
     async def commit(self, change: Change) -> Landed:
         commit = self.batch.add_commit(change.root.oid, self.parent, change.description)
-        move = RefMove(self.branch, self.parent, commit)
+        move = RefMove(self.branch, self.old, commit)
         landing.land_in_import(self.batch, Cause("api", self.caller.name), self.path, move)
         return Landed(commit, self.path, None)
 
@@ -189,16 +191,21 @@ async def submit_in_import(
     caller: Caller,
     edit: Callable[[Draft], Awaitable[T]],
     alone: bool = False,
+    ref: str | None = None,
 ) -> T:
-    """Runs `edit` in its turn on the default branch, whose tree is the draft's root."""
+    """Runs `edit` in its turn on `ref` or the default branch, whose tree is the draft's root."""
 
     async def apply(batch: WriteBatch) -> T:
-        branch = await batch.default_branch()
-        parent = await batch.ref(paths.ROOT, branch)
+        default = await batch.default_branch()
+        branch = ref or default
+        old = await batch.ref(paths.ROOT, branch)
+        parent = old or await batch.ref(paths.ROOT, default)
         if parent is None:
             raise conflict(f"{quoted(imported.path)} has no branch; push one first")
+        if old is None:
+            await require_room(batch, paths.ROOT, branch)
         root = await batch.tree_of(parent)
-        return await edit(_ImportDraft(batch, root, imported.path, caller, branch, parent))
+        return await edit(_ImportDraft(batch, root, imported.path, caller, branch, old, parent))
 
     with imported.while_live():
         return await monorepo.writers.submit(imported.repository, apply, alone=alone)

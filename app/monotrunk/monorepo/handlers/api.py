@@ -9,6 +9,7 @@ from monotrunk.git.protocol import ProtocolError
 from monotrunk.monorepo.errors import bad_request, not_found
 from monotrunk.monorepo.handlers import (
     commit,
+    discussion,
     edits,
     feed,
     files,
@@ -64,6 +65,10 @@ _RAW_OPERATIONS: dict[str, MonorepoHandler] = {
 PLAIN_OPERATIONS: dict[str, JsonHandler] = {
     "searchCode": files.search_code,
     "createCommit": commit.create_commit,
+    "openChangeList": discussion.open_change_list,
+    "approveChangeList": discussion.approve_change_list,
+    "addComment": discussion.add_comment,
+    "listComments": discussion.list_comments,
     "getLog": history.get_log,
     "getCommit": history.get_commit,
     "compareRevisions": history.compare,

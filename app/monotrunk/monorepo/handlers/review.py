@@ -1,9 +1,9 @@
-"""The change-list routes of the Review form."""
+"""The change-list routes that answer in the envelope."""
 
 from monotrunk.auth.caller import Caller
 from monotrunk.auth.handlers.identity import caller_of
 from monotrunk.monorepo.handlers.envelope import read_json, unchecked_segment
-from monotrunk.monorepo.review import operations
+from monotrunk.monorepo.review import opening, operations
 from monotrunk.monorepo.service import Monorepo
 from monotrunk.web.request import ApiRequest
 from monotrunk_models.monorepo import (
@@ -44,15 +44,16 @@ async def get_change_list_diffs(
 async def merge_change_list(monorepo: Monorepo, request: ApiRequest) -> None:
     caller = _admit_before_body(monorepo, request)
     body = await read_json(request, MergeChangeListRequest, optional=True)
-    await operations.merge_change_list(monorepo, caller, _link(request), body.get("expected_head"))
+    how = body.get("expected_head"), body.get("strategy", "squash"), body.get("message")
+    await operations.merge_change_list(monorepo, caller, _link(request), *how)
 
 
 async def close_change_list(monorepo: Monorepo, request: ApiRequest) -> None:
-    await operations.close_change_list(monorepo, caller_of(request), _link(request))
+    await opening.close_change_list(monorepo, caller_of(request), _link(request))
 
 
 async def reopen_change_list(monorepo: Monorepo, request: ApiRequest) -> None:
-    await operations.reopen_change_list(monorepo, caller_of(request), _link(request))
+    await opening.reopen_change_list(monorepo, caller_of(request), _link(request))
 
 
 def _admit_before_body(monorepo: Monorepo, request: ApiRequest) -> Caller:

@@ -53,7 +53,7 @@ async def receive_pack(monorepo: Monorepo, request: ApiRequest) -> Response:
         receiving.admit_pusher(monorepo, caller, repository_path(address))  # Its refusals go first.
         raise ApiError(415, f"a push must be sent as {_PUSH_TYPE}")
     sent = inflated(request, monorepo.config.git.max_push_bytes)
-    push, settle = await receiving.receive(monorepo, caller, address, sent)
+    push, settle = await receiving.receive(monorepo, caller, address, sent, request.server_url)
     return await answer_push(request, push, settle())
 
 

@@ -18,6 +18,7 @@ from monotrunk.monorepo.service import Monorepo
 from monotrunk.monorepo.trunk import landing, tips, trees
 from monotrunk.monorepo.trunk.journal import AuditRow, Journal
 from monotrunk.monorepo.trunk.landing import Cause
+from monotrunk.monorepo.trunk.protection import protected
 from monotrunk.monorepo.trunk.writer import WriteBatch
 from monotrunk.storage import collector
 from monotrunk.storage.inventory import LFS_OBJECTS
@@ -42,6 +43,8 @@ async def remove_import_repo(
     # Never without a token, and never a word about what is at the path.
     if not (writer.has_token and writer.covers(path)):
         raise ApiError(403, "forbidden")
+    if monorepo.protection.overlaps(path) and await monorepo.import_at(path):
+        raise protected(path, "only monotrunk admin remove-import removes it")
     return await remove(monorepo, path, writer.name, cleanup_id)
 
 
@@ -118,7 +121,8 @@ async def _unmount(batch: WriteBatch, layout: Layout, path: str, requester: str)
         doomed = directory  # It was made only to hold the mount point.
     root = trees.remove(batch, parent, name)
     description = Description.now(f"Remove ImportRepo {path}")
-    cause = Cause(REMOVAL_KIND, requester, is_audited=False)  # Each phase has a row of its own.
+    # Each phase has a row of its own in the audit, and a mount point holds nothing to review.
+    cause = Cause(REMOVAL_KIND, requester, is_audited=False, cleared=batch.protection.all_paths)
     return await landing.land_root(batch, cause, paths.ROOT, root, description)
 
 

@@ -3,24 +3,32 @@
 import re
 import secrets
 import string
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import NamedTuple, Self
 
 from monotrunk.auth.caller import Caller
-from monotrunk.git.batch import Batch
 from monotrunk.git.diff import FileChange, changed_files
 from monotrunk.git.objects import EMPTY_TREE_ID
 from monotrunk.git.workspace import Workspace
 from monotrunk.monorepo import paths
 from monotrunk.monorepo.errors import conflict, not_found, quoted
+from monotrunk.monorepo.feed import change_list_events
 from monotrunk.monorepo.spelling import spelled_path
+from monotrunk.monorepo.trunk.tips import BRANCH_PREFIX
+from monotrunk.monorepo.trunk.writer import WriteBatch
 from monotrunk.storage.database import Connection, Database
 from monotrunk.web.errors import ApiError
 from monotrunk_models.monorepo import ChangeListStatus
+from monotrunk_models.webhook import ChangeListEventType
 
 _LINK = re.compile(r"[A-Z0-9]{8}")
 _MAX_LABEL_CHARACTERS = 255
+_EVENTS: dict[ChangeListStatus, ChangeListEventType] = {
+    "Open": "cl.reopened",
+    "Merged": "cl.merged",
+    "Closed": "cl.closed",
+}
 
 
 def label(text: str) -> str:
@@ -57,6 +65,13 @@ class ChangeList:
     opened_at: datetime
     updated_at: datetime
     merged_at: datetime | None
+    description: str = ""
+    follows_branch: bool = False
+    merge_commit: str | None = None
+
+    @property
+    def branch_name(self) -> str | None:
+        return self.branch and self.branch.removeprefix(BRANCH_PREFIX)
 
     @property
     def old_side(self) -> str:
@@ -68,6 +83,10 @@ class ChangeList:
     def require_status(self, status: ChangeListStatus) -> None:
         if self.status != status:
             raise conflict(f"change list {self.link} is {self.status}, not {status}")
+
+    def require_head(self, head: str | None) -> None:
+        if head is not None and head.lower() != self.head:
+            raise conflict(f"change list {self.link} is now at {self.head}")
 
     async def require_coverage(self, workspace: Workspace, caller: Caller) -> None:
         if not caller.covers(self.path):
@@ -94,28 +113,111 @@ async def find_open(transaction: Connection, origin: Origin) -> ChangeList | Non
     return ChangeList(**row) if row else None
 
 
+async def find_following(transaction: Connection, path: str, ref: str) -> ChangeList | None:
+    row = await transaction.fetch_one("monorepo/change_list_find_following", path, ref)
+    return ChangeList(**row) if row else None
+
+
+def unrelated(path: str) -> ApiError:
+    return conflict(f"unrelated history: it shares no commit with {path}")
+
+
+async def writers_of(queries: Database | Connection, change_list: ChangeList) -> set[str]:
+    """The owners who cannot vouch for it."""
+    if not change_list.follows_branch:
+        return {change_list.token_name} if change_list.token_name else set()
+    rows = await queries.fetch(
+        "monorepo/landing_list_writers", change_list.path, change_list.branch
+    )
+    return {row["actor"] for row in rows}
+
+
 async def propose(
-    batch: Batch, known: ChangeList | None, origin: Origin, base: str | None, head: str
+    batch: WriteBatch, known: ChangeList | None, origin: Origin, base: str | None, head: str
 ) -> str:
     """Gives `known` a new head, or opens a change list. Returns the link."""
-    if known:
-        link = known.link
-        await batch.transaction.execute("monorepo/change_list_set_head", known.id, base, head)
-    else:
-        title = label((await batch.commit(head)).description.subject)
-        link = _new_link()
-        while not await batch.transaction.fetch_value(
-            "monorepo/change_list_create", link, *origin, title, base, head
-        ):
-            link = _new_link()
-    batch.set_ref(origin.path, _ref(link), head)
-    return link
+    if known is None:
+        return await _open(batch, origin, base, head)
+    await set_head(batch, known, base, head, origin.token_name or origin.owner)
+    return known.link
 
 
-async def set_status(batch: Batch, change_list: ChangeList, status: ChangeListStatus) -> None:
-    await batch.transaction.execute("monorepo/change_list_set_status", change_list.id, status)
+async def open_following(
+    batch: WriteBatch,
+    caller: Caller,
+    path: str,
+    ref: str,
+    base: str | None,
+    head: str,
+    title: str,
+    description: str,
+) -> str:
+    origin = Origin(path, label(caller.name), caller.name, ref)
+    return await _open(batch, origin, base, head, title, description, follows_branch=True)
+
+
+async def _open(
+    batch: WriteBatch,
+    origin: Origin,
+    base: str | None,
+    head: str,
+    title: str = "",
+    description: str = "",
+    *,
+    follows_branch: bool = False,
+) -> str:
+    title, row = label(title) or label((await batch.commit(head)).description.subject), None
+    while row is None:
+        row = await batch.transaction.fetch_one(
+            "monorepo/change_list_create",
+            *(_new_link(), *origin, title, base, head, description, follows_branch),
+        )
+    opened = ChangeList(**row)
+    batch.set_ref(opened.path, _ref(opened.link), head)
+    await announce(batch, "cl.opened", opened, origin.token_name or origin.owner)
+    return opened.link
+
+
+async def set_head(
+    batch: WriteBatch, change_list: ChangeList, base: str | None, head: str, actor: str
+) -> ChangeList:
+    await batch.transaction.execute("monorepo/change_list_set_head", change_list.id, base, head)
+    moved = replace(change_list, base=base, head=head)
+    if moved.status == "Open" and head != change_list.head:
+        batch.set_ref(moved.path, _ref(moved.link), head)
+        await announce(batch, "cl.updated", moved, actor)
+    return moved
+
+
+async def set_status(
+    batch: WriteBatch, change_list: ChangeList, status: ChangeListStatus, actor: str = ""
+) -> None:
+    """Also stores the `base` and `merge_commit` that `change_list` comes with."""
+    await batch.transaction.execute(
+        "monorepo/change_list_set_status",
+        *(change_list.id, status, change_list.base, change_list.merge_commit),
+    )
     head = change_list.head if status == "Open" else None
     batch.set_ref(change_list.path, _ref(change_list.link), head)
+    await announce(batch, _EVENTS[status], change_list, actor)
+
+
+async def announce(
+    batch: WriteBatch,
+    event: ChangeListEventType,
+    change_list: ChangeList,
+    actor: str,
+    comment_id: int | None = None,
+) -> None:
+    await change_list_events.announce(
+        batch.outbox,
+        batch.transaction,
+        event,
+        replace(change_list, branch=change_list.branch_name),
+        actor,
+        comment_id=comment_id,
+        merge_commit=change_list.merge_commit,
+    )
 
 
 def _ref(link: str) -> str:

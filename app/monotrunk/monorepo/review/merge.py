@@ -1,135 +1,202 @@
-"""Merging a change list: three-way against its path's tip, landing as one commit."""
+"""Merging a change list: three-way against its path's tip, inside the write that lands it."""
 
-from dataclasses import replace
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
 
 from monotrunk.auth.caller import Caller
-from monotrunk.git import diff, history
+from monotrunk.git import history
 from monotrunk.git.incoming import Incoming
-from monotrunk.git.objects import EMPTY_TREE_ID, Description
+from monotrunk.git.objects import COMMIT
 from monotrunk.git.process import Priority
 from monotrunk.git.workspace import Workspace
 from monotrunk.monorepo import paths
-from monotrunk.monorepo.errors import conflict, empty_directory, quoted
-from monotrunk.monorepo.layout import Layout
-from monotrunk.monorepo.review import change_lists
+from monotrunk.monorepo.copies.carrying import Carried, Outdated, carry_push, retrying
+from monotrunk.monorepo.errors import conflict
+from monotrunk.monorepo.review import change_lists, forks, messages
 from monotrunk.monorepo.review.change_lists import ChangeList
+from monotrunk.monorepo.review.forks import Fork
+from monotrunk.monorepo.review.merge_result import MergeResult, PathGone, guard_layout, work_out
+from monotrunk.monorepo.review.rules import Vouching, entries_touched
 from monotrunk.monorepo.service import Monorepo
-from monotrunk.monorepo.spelling import spelled_path
-from monotrunk.monorepo.transport.push_landing import check_creatable
+from monotrunk.monorepo.transport.creation import check_creatable
 from monotrunk.monorepo.trunk import departures, landing, tips, trees
-from monotrunk.monorepo.trunk.landing import Cause
+from monotrunk.monorepo.trunk.journal import ScopedCommit
+from monotrunk.monorepo.trunk.landing import Cause, Step
 from monotrunk.monorepo.trunk.tree_limits import Survey
 from monotrunk.monorepo.trunk.writer import WriteBatch
-from monotrunk.web.errors import ApiError
+from monotrunk_models.monorepo import MergeStrategy
 
 _MAX_MERGED_BYTES = 64 * 1024 * 1024
-_NAMED_CONFLICTS = 50
 
 
-class _PathGone(ApiError):
-    def __init__(self) -> None:
-        super().__init__(409, "the change list's path is gone")
+class _KeptCommits(NamedTuple):
+    """A head's commits, copied for the other tips before the write queues."""
+
+    head: str
+    commits: int
+    carried: Carried
 
 
 async def merge(
-    monorepo: Monorepo, caller: Caller, change_list: ChangeList, expected_head: str | None
+    monorepo: Monorepo,
+    caller: Caller,
+    change_list: ChangeList,
+    expected_head: str | None,
+    strategy: MergeStrategy = "squash",
+    message: str | None = None,
 ) -> None:
-    async def apply(batch: WriteBatch) -> bool:
-        current = await change_lists.load(batch.transaction, change_list.link)
-        async with batch.repository.workspace(batch.head, Priority.WRITER) as workspace:
-            await current.require_coverage(workspace, caller)
-            current.require_status("Open")
-            if expected_head is not None and expected_head.lower() != current.head:
-                raise conflict(f"change list {current.link} is now at {current.head}")
-            return await _merge(monorepo.layout, batch, workspace, caller, current)
-
-    await monorepo.repository.catch_up()  # Now, rather than under the lock.
+    asked = _Merge(monorepo, caller, change_list.link, expected_head, strategy, message)
     try:
-        while not await monorepo.write(apply, alone=True):
-            await monorepo.materializer.ensure_tip(change_list.path)
-    except _PathGone:
+        await retrying(asked.attempt)
+    except PathGone:
         # Looked up only now, since it may mean a long walk.
         fate = await departures.explain(monorepo.repository, caller, change_list.path)
         raise conflict(f"{fate}, after this change list was made") from None
 
 
-async def _merge(
-    layout: Layout, batch: WriteBatch, workspace: Workspace, caller: Caller, change_list: ChangeList
-) -> bool:
-    """False if the path must be given a tip first."""
-    path, root = change_list.path, await tips.root_tree(batch)
-    tip, before = await batch.ref(path, tips.MAIN), await trees.directory_id(batch, root, path)
-    if before and not tip:
-        return False
-    if change_list.base and not tip:
-        raise _PathGone
-    if change_list.base and tip and not await history.is_ancestor(workspace, change_list.base, tip):
-        raise conflict(f"{quoted(path)} was deleted after this change list was made")
-    if tip:
-        tree = await _three_way(batch, workspace, tip, change_list)
-    else:
-        await check_creatable(layout, batch, root, path, caller)
-        tree = (await batch.commit(change_list.head)).tree
-    # Each side was checked alone, but a rename on one can give the other's edit a new meaning.
-    survey = Survey(batch, path)
-    await survey.check_tree(tree, before)
-    await survey.check_files(workspace, {})
-    if tip:
-        await _check_result(layout, batch, workspace, caller, change_list, tip, tree)
-    description = await _describe(batch, change_list)
-    await landing.land_tree(batch, Cause("merge", caller.name), path, tree, description)
-    await change_lists.set_status(batch, change_list, "Merged")
-    return True
+@dataclass(frozen=True)
+class _Merge:
+    monorepo: Monorepo
+    caller: Caller
+    link: str
+    expected_head: str | None
+    strategy: MergeStrategy
+    message: str | None
+
+    async def attempt(self, is_last_try: bool) -> None:
+        monorepo = self.monorepo
+        change_list = await change_lists.load(monorepo.database, self.link)
+        await monorepo.materializer.ensure_tip(change_list.path)
+        tip = await tips.committed(monorepo.database, change_list.path)
+        await monorepo.repository.catch_up()  # Now, rather than under the lock.
+        if tip and self.strategy == "squash":
+            return await monorepo.write(partial(self._apply, None, is_last_try), alone=True)
+        async with self._carrying(change_list, tip) as kept:
+            return await monorepo.write(partial(self._apply, kept, is_last_try), alone=True)
+
+    @asynccontextmanager
+    async def _carrying(
+        self, change_list: ChangeList, tip: str | None
+    ) -> AsyncIterator[_KeptCommits]:
+        repository, head = (
+            self.monorepo.repository,
+            ScopedCommit(change_list.head, change_list.path),
+        )
+        last = tip or await tips.committed_tombstone(self.monorepo.database, head.scope)
+        async with repository.workspace() as workspace:
+            # Copying is costly, so what would certainly be refused is refused first.
+            await self._admit(workspace, change_list)
+            known = last if last and await history.merge_base(workspace, last, head.oid) else None
+            count = await history.count_commits(workspace, known, head.oid)
+            stored = Incoming(repository, workspace)
+            async with carry_push(repository, stored, head, known, count) as carried:
+                yield _KeptCommits(head.oid, count, carried)
+
+    async def _admit(self, workspace: Workspace, change_list: ChangeList) -> None:
+        await change_list.require_coverage(workspace, self.caller)
+        change_list.require_status("Open")
+        change_list.require_head(self.expected_head)
+
+    async def _apply(self, kept: _KeptCommits | None, is_last_try: bool, batch: WriteBatch) -> None:
+        stored = await change_lists.load(batch.transaction, self.link)
+        path, root = stored.path, await tips.root_tree(batch)
+        tip, before = await batch.ref(path, tips.MAIN), await trees.directory_id(batch, root, path)
+        merges = await forks.last_merges(batch.transaction, path)
+        async with batch.repository.workspace(batch.head, Priority.WRITER) as workspace:
+            fork = await forks.find_fork(workspace, stored, tip, merges)
+            await self._admit(workspace, fork.change_list)
+            if (before and not tip) or (kept and kept.head != stored.head):
+                raise Outdated
+            if kept and not is_last_try:
+                await kept.carried.require_current(batch)
+            result = await work_out(batch, workspace, fork)
+            if tip:
+                await _take_objects(batch, workspace, result.tree, tip, stored.head)
+            else:
+                await check_creatable(self.monorepo.layout, batch, root, path, self.caller)
+            await self._check(batch, workspace, path, result, before)
+            cleared = await self._clear(batch, workspace, fork, result, keeps_commits=bool(kept))
+            cause = Cause("merge", self.caller.name, cleared=cleared)
+            if kept:
+                commit = await self._land_with_history(batch, cause, stored, result.tree, kept)
+            else:
+                head = await batch.commit(stored.head)
+                said = await messages.describe_squash(workspace, fork, head, self.message)
+                commit = await landing.land_tree(batch, cause, path, result.tree, said)
+        merged = replace(fork.change_list, merge_commit=commit)
+        await change_lists.set_status(batch, merged, "Merged", self.caller.name)
+
+    async def _check(
+        self,
+        batch: WriteBatch,
+        workspace: Workspace,
+        path: str,
+        result: MergeResult,
+        before: str | None,
+    ) -> None:
+        # Each side was checked alone, but a rename on one can give the other's edit a new meaning.
+        survey = Survey(batch, path)
+        await survey.check_tree(result.tree, before)
+        await survey.check_files(workspace, {})
+        self.caller.require(*result.changes)
+        await guard_layout(self.monorepo, workspace, path, result)
+        changes = result.changes.items() if before else ()
+        written = [(paths.split(each)[1], change.new) for each, change in changes if change.new]
+        await trees.check_content(batch, *written)
+
+    async def _clear(
+        self,
+        batch: WriteBatch,
+        workspace: Workspace,
+        fork: Fork,
+        result: MergeResult,
+        *,
+        keeps_commits: bool,
+    ) -> list[str]:
+        """Refuses unless each protected directory that it touches has its due. Returns those."""
+        protection, (change_list, tip, _) = batch.protection, fork
+        entries = entries_touched(protection, change_list.path, result.changes)
+        if keeps_commits:
+            passed = await protection.changed_on_the_way(
+                workspace, change_list.path, tip, change_list.head
+            )
+            entries += [each for each in passed if each not in entries]
+        if entries:
+            vouching = await Vouching.of(batch.transaction, change_list)
+            if missing := vouching.missing(entries, result.changes):
+                raise conflict(f"change list {self.link} cannot merge yet: {'; '.join(missing)}")
+        return [each.path for each in entries]
+
+    async def _land_with_history(
+        self,
+        batch: WriteBatch,
+        cause: Cause,
+        change_list: ChangeList,
+        tree: str,
+        kept: _KeptCommits,
+    ) -> str:
+        path, said = (
+            change_list.path,
+            messages.describe_merge(change_list, self.message, cause.actor),
+        )
+        oid = batch.add_commit(tree, await tips.last(batch, path), said, [kept.head])
+        commit, brought = await batch.commit(oid), kept.carried.brought.get(kept.head)
+        step = Step(commit, said, brought or {})
+        if brought is None:  # Too much to copy.
+            step = Step(commit, tips.summary_of(commit, kept.commits + 1, path), is_summary=True)
+        kept.carried.hand_to(batch)
+        await landing.land_commits(batch, cause, path, oid, [step])
+        return oid
 
 
-async def _three_way(
-    batch: WriteBatch, workspace: Workspace, tip: str, change_list: ChangeList
-) -> str:
-    try:
-        tree = await diff.merge(workspace, tip, change_list.head)
-    except diff.MergeConflict as error:
-        names = (quoted(spelled_path(path)) for path in error.paths[:_NAMED_CONFLICTS])
-        raise conflict(f"merge conflict in {', '.join(names)}") from None
-    if tree == EMPTY_TREE_ID:
-        raise empty_directory()
+async def _take_objects(batch: WriteBatch, workspace: Workspace, tree: str, *sides: str) -> None:
     objects = await workspace.own_objects(_MAX_MERGED_BYTES)
     if objects is None:
         raise conflict("the merge makes over 64 MiB of new content; rebase the change list")
-    await workspace.require_connected(
-        tree, [f"{each}^{{tree}}" for each in (tip, change_list.head)]
-    )
+    await workspace.require_connected(tree, [f"{each}^{{tree}}" for each in sides])
     merged = Incoming(batch.repository, workspace)
-    merged.hold(objects)
+    merged.hold(each for each in objects if each.kind != COMMIT)
     batch.add_incoming(merged)
-    return tree
-
-
-async def _check_result(
-    layout: Layout,
-    batch: WriteBatch,
-    workspace: Workspace,
-    caller: Caller,
-    change_list: ChangeList,
-    tip: str,
-    tree: str,
-) -> None:
-    """Checks what really changes, which a rename on the trunk can move away from the proposal."""
-    written = []
-    for change in await diff.changed_files(workspace, tip, tree):
-        path = change_list.full_path(change)
-        caller.require(path)
-        layout.guard_written(path, is_file=True)
-        if change.new:
-            written.append((paths.split(path)[1], change.new))
-    await trees.check_content(batch, *written)
-
-
-async def _describe(batch: WriteBatch, change_list: ChangeList) -> Description:
-    """By the head's author. Its message is kept whole while its subject is still the title."""
-    head, titled = (
-        (await batch.commit(change_list.head)).description.in_utf8(),
-        Description.now(change_list.title),
-    )
-    text = head if change_lists.label(head.subject) == change_list.title else titled
-    description = replace(text, author=head.author, committer=titled.committer)
-    return description.with_trailer(f"Mono-CL: {change_list.link}")

@@ -1,28 +1,30 @@
-"""Listing, reading, merging, closing and reopening the change lists of the Review form."""
+"""Listing, reading and merging change lists."""
 
 from monotrunk.auth.caller import Caller
 from monotrunk.git import diff
 from monotrunk.git.diff import FileChange
-from monotrunk.git.process import Priority
 from monotrunk.git.workspace import Workspace
 from monotrunk.monorepo import paths
 from monotrunk.monorepo.errors import bad_request
-from monotrunk.monorepo.inputs import page_window, well_encoded, without_nul
-from monotrunk.monorepo.review import change_lists
+from monotrunk.monorepo.inputs import page_window, without_nul
 from monotrunk.monorepo.review.change_lists import ChangeList
+from monotrunk.monorepo.review.forks import Fork
+from monotrunk.monorepo.review.loading import examining, load_readable
 from monotrunk.monorepo.review.merge import merge
+from monotrunk.monorepo.review.merge_result import guard_layout, work_out
+from monotrunk.monorepo.review.rules import Vouching, entries_touched
 from monotrunk.monorepo.service import Monorepo
 from monotrunk.monorepo.spelling import spelled_path
-from monotrunk.monorepo.trunk.writer import WriteBatch
+from monotrunk.web.errors import ApiError
 from monotrunk_models.monorepo import (
     ChangedFile,
     ChangeListDetail,
     ChangeListFilter,
-    ChangeListStatus,
     ChangeListSummary,
     FileDiff,
     FileDiffPage,
     ListChangeListsResult,
+    MergeStrategy,
 )
 
 _STATUSES = {"open": ["Open"], "closed": ["Closed", "Merged"], "all": ["Open", "Closed", "Merged"]}
@@ -46,23 +48,54 @@ async def list_change_lists(
 
 
 async def get_change_list(monorepo: Monorepo, caller: Caller, link: str) -> ChangeListDetail:
-    found = await _load(monorepo, caller, link)
-    return ChangeListDetail(**_summary(found), path=found.path, base=found.base, head=found.head)
+    async with examining(monorepo, caller, link) as (workspace, fork):
+        found = fork.change_list
+        changed, obstacles = await _rehearse(monorepo, workspace, fork)
+    vouching = await Vouching.of(monorepo.database, found)
+    is_open = found.status == "Open"
+    entries = entries_touched(monorepo.protection, found.path, changed) if is_open else []
+    missing = obstacles + vouching.missing(entries, changed)
+    return ChangeListDetail(
+        **_summary(found),
+        base=found.base,
+        head=found.head,
+        description=found.description,
+        approvals=vouching.shown_approvals(),
+        checks=vouching.shown_checks(entries),
+        can_merge=is_open and not missing,
+        missing=missing,
+        merge_commit=found.merge_commit,
+    )
+
+
+async def _rehearse(
+    monorepo: Monorepo, workspace: Workspace, fork: Fork
+) -> tuple[list[str], list[str]]:
+    """The paths that a squash would change, and why there cannot be one."""
+    found = fork.change_list
+    if found.status != "Open":
+        return [], []
+    try:
+        result = await work_out(monorepo.repository, workspace, fork)
+        await guard_layout(monorepo, workspace, found.path, result)
+    except ApiError as refusal:
+        return [found.full_path(each) for each in await _changes(workspace, found)], [
+            refusal.message
+        ]
+    return list(result.changes), []
 
 
 async def list_changed_files(monorepo: Monorepo, caller: Caller, link: str) -> list[ChangedFile]:
-    found = await _load(monorepo, caller, link)
-    async with monorepo.repository.workspace() as workspace:
+    async with examining(monorepo, caller, link) as (workspace, (found, _, _)):
         return [_changed_file(each) for each in await _changes(workspace, found)]
 
 
 async def list_diffs(
     monorepo: Monorepo, caller: Caller, link: str, page: int, per_page: int
 ) -> FileDiffPage:
-    found = await _load(monorepo, caller, link)
     limit, offset = page_window(page, per_page)
     items, size = [], 0
-    async with monorepo.repository.workspace() as workspace:
+    async with examining(monorepo, caller, link) as (workspace, (found, _, _)):
         changes = await _changes(workspace, found)
         for change in changes[offset : offset + limit]:
             patch = await diff.patch(workspace, found.old_side, found.head, change)
@@ -75,44 +108,17 @@ async def list_diffs(
 
 
 async def merge_change_list(
-    monorepo: Monorepo, caller: Caller, link: str, expected_head: str | None = None
+    monorepo: Monorepo,
+    caller: Caller,
+    link: str,
+    expected_head: str | None = None,
+    strategy: MergeStrategy = "squash",
+    message: str | None = None,
 ) -> None:
     monorepo.access.reader(caller)
     writer = monorepo.access.writer(caller)
-    await merge(monorepo, writer, await _load(monorepo, caller, link), expected_head)
-
-
-async def close_change_list(monorepo: Monorepo, caller: Caller, link: str) -> None:
-    await _change_status(monorepo, caller, link, "Open", "Closed")
-
-
-async def reopen_change_list(monorepo: Monorepo, caller: Caller, link: str) -> None:
-    await _change_status(monorepo, caller, link, "Closed", "Open")
-
-
-async def _change_status(
-    monorepo: Monorepo, caller: Caller, link: str, old: ChangeListStatus, new: ChangeListStatus
-) -> None:
-    writer = monorepo.access.writer(caller)
-    await _load(monorepo, caller, link)  # An unknown link is refused without a turn in the queue.
-
-    async def apply(batch: WriteBatch) -> None:
-        current = await change_lists.load(batch.transaction, link)
-        async with batch.repository.workspace(batch.head, Priority.WRITER) as workspace:
-            await current.require_coverage(workspace, writer)
-        current.require_status(old)
-        await change_lists.set_status(batch, current, new)
-
-    await monorepo.write(apply, alone=True)
-
-
-async def _load(monorepo: Monorepo, caller: Caller, link: str) -> ChangeList:
-    reader = monorepo.access.reader(caller)
-    without_nul("link", well_encoded("link", link))
-    found = await change_lists.load(monorepo.database, link)
-    if not reader.may_read(found.path):
-        raise change_lists.unknown(link)
-    return found
+    found = await load_readable(monorepo, caller, link)
+    await merge(monorepo, writer, found, expected_head, strategy, (message or "").strip() or None)
 
 
 async def _changes(workspace: Workspace, found: ChangeList) -> list[FileChange]:
@@ -129,6 +135,8 @@ def _summary(found: ChangeList) -> ChangeListSummary:
         "open_timestamp": int(found.opened_at.timestamp()),
         "merge_timestamp": int(found.merged_at.timestamp()) if found.merged_at else None,
         "updated_at": int(found.updated_at.timestamp()),
+        "path": found.path,
+        "branch": found.branch_name,
     }
 
 

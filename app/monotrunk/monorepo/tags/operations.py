@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple, TypeVar
 
 from monotrunk.auth.caller import Caller, not_covered
+from monotrunk.git import history
 from monotrunk.git.batch import Batch
 from monotrunk.git.names import enclosing_refs
 from monotrunk.git.objects import Signature, build_tag, is_object_id
@@ -16,6 +17,7 @@ from monotrunk.monorepo.inputs import page_window, well_encoded, without_nul
 from monotrunk.monorepo.service import ImportRepo, Monorepo
 from monotrunk.monorepo.tags import records
 from monotrunk.monorepo.tags.names import tag_name_fault
+from monotrunk.monorepo.tags.protection import off_default_branch, off_main, untaggable
 from monotrunk.monorepo.tags.records import TagRecord
 from monotrunk.monorepo.trunk import landing, tips, trees
 from monotrunk.monorepo.trunk.landing import Cause, RefMove
@@ -46,6 +48,9 @@ async def create_tag(monorepo: Monorepo, caller: Caller, body: CreateTagRequest)
         without_nul(field, str(body.get(field)))
     monorepo.layout.guard_written(owner.scope)
     target = await _explicit_target(editor, owner, body.get("target") or body.get("target_commit"))
+    is_protected = monorepo.protection.overlaps(owner.path)
+    if target and is_protected:
+        await _require_reviewed(monorepo, owner, target)
     if not monorepo.is_trunk:
         monorepo.access.ration(editor)
 
@@ -54,6 +59,10 @@ async def create_tag(monorepo: Monorepo, caller: Caller, body: CreateTagRequest)
         commit = target or await _default_target(monorepo, batch, editor, owner)
         if commit is None:
             return None
+        if is_protected and not (
+            target or owner.imported or await batch.ref(owner.scope, tips.MAIN)
+        ):
+            raise off_main(owner.path)
         tag = await _add(batch, owner.scope, commit, body)
         _record(
             batch, editor, owner, RefMove(records.REF_PREFIX + tag["name"], None, tag["tag_id"])
@@ -164,6 +173,24 @@ async def _explicit_target(caller: Caller, owner: _Owner, target: str | None) ->
         if is_reachable and await repository.has_commit(oid):
             return oid
     raise _unknown_target(target)
+
+
+async def _require_reviewed(monorepo: Monorepo, owner: _Owner, commit: str) -> None:
+    """Needs no lock: a commit that is on a protected branch stays there."""
+    tip = (
+        owner.imported.head
+        if owner.imported
+        else await tips.committed(monorepo.database, owner.scope)
+    )
+    with _while_live(owner):
+        async with owner.repository.workspace() as workspace:
+            if owner.imported:
+                if not (tip and await history.is_ancestor(workspace, commit, tip)):
+                    raise off_default_branch(owner.path)
+            elif found := await untaggable(
+                monorepo.protection, workspace, owner.path, tip, {commit}
+            ):
+                raise found[commit]
 
 
 def _unknown_target(target: str) -> ApiError:

@@ -5,7 +5,7 @@ from monotrunk.git.repository import Repository, Snapshot
 from monotrunk.monorepo import paths, scopes
 from monotrunk.monorepo.errors import not_found, quoted
 from monotrunk.monorepo.service import Monorepo
-from monotrunk.monorepo.transport.push_landing import check_creatable
+from monotrunk.monorepo.transport.creation import check_creatable
 from monotrunk.monorepo.trunk import tips, trees
 from monotrunk.web.errors import ApiError
 
@@ -37,6 +37,8 @@ async def find_repository(
         await check_creatable(monorepo.layout, repository, root, path, ANONYMOUS)
     except ApiError as refusal:
         raise not_found(refusal.message) from None
-    # A change list may be about to create the path. Its tags and tombstone stay hidden.
-    proposals = [ref for ref in snapshot.refs if ref.name.startswith("refs/cl/")]
+    # A branch or change list may be about to create the path. Its tags and tombstone stay hidden.
+    proposals = [
+        ref for ref in snapshot.refs if ref.name.startswith(("refs/cl/", tips.BRANCH_PREFIX))
+    ]
     return repository, snapshot._replace(refs=proposals)

@@ -2,33 +2,29 @@
 
 from collections.abc import Sequence
 from contextlib import nullcontext, suppress
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from monotrunk.auth.caller import Caller
 from monotrunk.git import history
 from monotrunk.git.batch import TooCostly
 from monotrunk.git.incoming import Incoming
-from monotrunk.git.objects import Commit, Description
-from monotrunk.git.repository import ObjectReader
-from monotrunk.git.tree import Tree
-from monotrunk.monorepo import paths
+from monotrunk.git.objects import Commit
 from monotrunk.monorepo.copies.carrying import (
     Carried,
     carry_push,
     carry_pushed_moves,
     retrying,
 )
-from monotrunk.monorepo.errors import conflict, path_conflict
 from monotrunk.monorepo.layout import Layout
 from monotrunk.monorepo.service import Monorepo
+from monotrunk.monorepo.transport.creation import check_creatable, non_fast_forward
+from monotrunk.monorepo.transport.push_side_refs import SideRefs
 from monotrunk.monorepo.transport.pushes import Push
-from monotrunk.monorepo.trunk import landing, tips, trees
+from monotrunk.monorepo.trunk import landing, tips
 from monotrunk.monorepo.trunk.journal import ScopedCommit, originals_of
 from monotrunk.monorepo.trunk.landing import Cause, Step
+from monotrunk.monorepo.trunk.protection import needs_review
 from monotrunk.monorepo.trunk.writer import WriteBatch
-from monotrunk.web.errors import ApiError
 
 # Following commit by commit holds the writer for too long past this size of the trees on the way.
 _MAX_FOLLOWING_BYTES = 8 * 1024 * 1024
@@ -41,28 +37,6 @@ class Start(NamedTuple):
     tombstone: str | None
 
 
-def non_fast_forward() -> ApiError:
-    return conflict("non-fast-forward: run git pull --rebase and push again")
-
-
-async def check_creatable(
-    layout: Layout, reader: ObjectReader, root: Tree, path: str, caller: Caller
-) -> None:
-    """Refuses unless the caller may bring the missing directory at `path` into being."""
-    paths.refuse(path, paths.reserved_fault(path))
-    layout.check_new_directory(path)
-    if not layout.can_have_tip(path):
-        raise layout.not_allowed(path)
-    existing = await trees.descend(reader, root, path)
-    if not existing.is_literal:
-        paths.refuse(path, "a name in it is not UTF-8; clone a directory above that")
-    if existing.is_blocked:
-        raise path_conflict(path, existing.stopped_at)
-    if existing.is_complete:
-        raise non_fast_forward()
-    caller.require(existing.stopped_at)
-
-
 async def land_push(
     monorepo: Monorepo,
     push: Push,
@@ -70,6 +44,7 @@ async def land_push(
     head: Commit,
     start: Start,
     line: Sequence[Commit] | None,
+    side: SideRefs,
 ) -> None:
     """`line` has the first parents since the tip, if they are few and lead to it."""
     path, repository, workspace = push.path, monorepo.repository, incoming.workspace
@@ -89,9 +64,10 @@ async def land_push(
             carried.hand_to(batch)
             for oid, original in originals.items():
                 batch.journal.add_copy(ScopedCommit(oid, path), original)
-            with budget:
-                cause = Cause("push", push.caller.name)
-                await landing.land_commits(batch, cause, path, head.oid, steps)
+            async with side.along(batch):
+                with budget:
+                    cause = Cause("push", push.caller.name)
+                    await landing.land_commits(batch, cause, path, head.oid, steps)
             return True
         return False
 
@@ -110,9 +86,12 @@ async def land_push(
         known = start.tip
         if start.tombstone and await history.merge_base(workspace, start.tombstone, head.oid):
             known = start.tombstone  # The tips above have its commits from before.
+        for entry in await monorepo.protection.changed_on_the_way(
+            workspace, path, start.tip, head.oid
+        ):
+            raise needs_review(entry)
         count = await history.count_commits(workspace, known, head.oid)
-        message = Description.now(f"Land {count} commits at {path}").message
-        summary = replace(head.description.in_utf8(), message=message)
+        summary = tips.summary_of(head, count, path)
         pushed = ScopedCommit(head.oid, path)
         async with carry_push(repository, incoming, pushed, known, count) as carried:
             step = Step(head, summary, carried.brought[head.oid], is_summary=True)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import IO
@@ -15,7 +15,9 @@ from monotrunk.git.objects import COMMIT
 from monotrunk.git.process import GitFailed
 from monotrunk.git.protocol import Command, PushRequest
 from monotrunk.git.workspace import ObjectInfo
-from monotrunk.monorepo.trunk.tips import BRANCH_PREFIX
+from monotrunk.monorepo.branches.names import clashes
+from monotrunk.monorepo.errors import quoted
+from monotrunk.monorepo.trunk.tips import BRANCH_PREFIX, TAG_PREFIX
 from monotrunk.web.errors import ApiError
 
 _MAX_REF_BYTES = 1024
@@ -33,6 +35,7 @@ class Push:
     refusals: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     is_unpacked: bool = True
+    server_url: str = ""  # As the client addressed it, if that is known.
 
     @property
     def is_atomic(self) -> bool:
@@ -55,6 +58,36 @@ class Push:
             yield
         except ApiError as refusal:
             self.refuse_all(refusal.message)
+
+    @contextmanager
+    def refusing(
+        self, commands: Sequence[Command], causes: Mapping[str, str] = {}
+    ) -> Iterator[None]:
+        """The same for some refs. If an atomic push has `causes` by then, they are its verdict."""
+        try:
+            yield
+        except ApiError as refusal:
+            if self.is_atomic and causes:
+                self.refusals |= causes
+            else:
+                self.refusals = {each.ref: refusal.message for each in commands} | self.refusals
+
+    def judge(
+        self, commands: Sequence[Command], existing: Mapping[str, str], code: str
+    ) -> dict[str, str]:
+        """Why refs cannot move: each update is a compare-and-swap, and names must fit together."""
+        refusals = {
+            ref: f"{code}: {quoted(ref)} changed since it was advertised; fetch and push again"
+            for ref, old, _ in commands
+            if existing.get(ref) != old
+        }
+        fresh = [command for command in commands if command.ref not in refusals]
+        names = existing.keys() - {ref for ref, _, new in fresh if new is None}
+        for ref, other in clashes(names, (ref for ref, old, new in fresh if new and not old)):
+            may_be_hidden = self.caller.is_confined and other.startswith(TAG_PREFIX)
+            named = "another tag" if may_be_hidden else f"'{other}'"
+            refusals[ref] = f"{named} exists, so '{ref}' cannot be created"
+        return refusals
 
     def screen_names(self) -> None:
         for ref, old, new in self.request.commands:

@@ -30,7 +30,11 @@ def admit_pusher(monorepo: Monorepo, caller: Caller, path: str) -> Caller:
 
 
 async def receive(
-    monorepo: Monorepo, caller: Caller, address: str, sent: AsyncIterable[bytes]
+    monorepo: Monorepo,
+    caller: Caller,
+    address: str,
+    sent: AsyncIterable[bytes],
+    server_url: str = "",
 ) -> Received:
     """`sent` is read only once the caller has been admitted. Every push speaks version 0."""
     path = repository_path(address)
@@ -45,7 +49,8 @@ async def receive(
         body = stack.enter_context(tempfile.TemporaryFile(dir=directory))
         await write_chunks(body, capped(sent, monorepo.config.git.max_push_bytes))
         body.seek(0)
-        push = Push(path, pusher, protocol.read_push_request(body), body, body.tell())
+        request = protocol.read_push_request(body)
+        push = Push(path, pusher, request, body, body.tell(), server_url=server_url)
         spool = stack.pop_all()
 
     async def settle() -> None:

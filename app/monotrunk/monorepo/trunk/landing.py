@@ -23,6 +23,7 @@ class Cause(NamedTuple):
     kind: str
     actor: str
     is_audited: bool = True
+    cleared: Collection[str] = ()  # The protected directories that it may change.
 
 
 class Step(NamedTuple):
@@ -82,6 +83,12 @@ async def land_commits(
     await _land_on_trunk(batch, cause, path, head, states, followers)
 
 
+def land_on_branch(batch: WriteBatch, cause: Cause, path: str, move: RefMove) -> None:
+    """Moves a directory's branch other than `main`. No tree changes."""
+    batch.set_ref(path, move.ref, move.new)
+    record(batch, cause, path, move)
+
+
 def land_in_import(batch: WriteBatch, cause: Cause, path: str, move: RefMove) -> None:
     """Moves a ref of the ImportRepo at `path`. Nothing follows it."""
     batch.set_ref(paths.ROOT, move.ref, move.new)
@@ -96,7 +103,7 @@ def record(
     followers: dict[str, tuple[str | None, str | None]] | None = None,
 ) -> None:
     """By itself for a tag, whose ref moves together with its record."""
-    kind, actor, is_audited = cause
+    kind, actor, is_audited, _ = cause
     if is_audited and move.ref.startswith(tips.BRANCH_PREFIX):
         batch.journal.audit.append(AuditRow(kind, actor, path, move.new))
     if move.old != move.new:
@@ -112,6 +119,9 @@ async def _land_on_trunk(
     states: Sequence[tuple[Step, Tree]],
     followers: Collection[str],
 ) -> None:
+    if batch.protection.overlaps(path):
+        roots = (root for _, root in states)
+        await batch.protection.guard(batch, path, await tips.root_tree(batch), roots, cause.cleared)
     old = await batch.refs([path, *followers], tips.MAIN)
     for (commit, description, brought, is_summary), root in states:
         source = ScopedCommit(commit.oid, path)

@@ -7,6 +7,7 @@ tip descends from what it was before. A tip whose directory has gone is kept as 
 import re
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from monotrunk.git import refs
@@ -40,6 +41,12 @@ def marked(description: Description, source: ScopedCommit) -> Description:
     trailer = f"Mono-Source: {source.scope}@{source.oid}"
     is_marked = description.message.endswith(f"{trailer}\n".encode())
     return description if is_marked else description.with_trailer(trailer)
+
+
+def summary_of(head: Commit, count: int, path: str) -> Description:
+    """What other tips say when they take on many commits at once."""
+    message = Description.now(f"Land {count} commits at {path}").message
+    return replace(head.description.in_utf8(), message=message)
 
 
 def source_named_in(commit: Commit) -> ScopedCommit | None:

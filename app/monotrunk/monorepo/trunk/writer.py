@@ -20,8 +20,10 @@ from monotrunk.git.batch import Batch, RefKey, lock_repository
 from monotrunk.git.pack_log import MONOREPO_ID, Position, RepositoryRemoved
 from monotrunk.git.repository import Repository
 from monotrunk.monorepo.trunk.journal import Journal
+from monotrunk.monorepo.trunk.protection import Protection
 from monotrunk.storage.database import Connection, Database
 from monotrunk.web.errors import ApiError
+from monotrunk.webhooks.outbox import Outbox
 
 T = TypeVar("T")
 
@@ -39,6 +41,9 @@ _QUEUE_SECONDS = 30
 
 
 class WriteBatch(Batch):
+    protection: Protection
+    outbox: Outbox
+
     @cached_property
     def journal(self) -> Journal:
         return Journal()
@@ -71,11 +76,12 @@ class _Poisoned(Exception):
 
 
 class _Writer:
-    def __init__(self, repository: Repository, database: Database) -> None:
+    def __init__(self, repository: Repository, database: Database, writers: "Writers") -> None:
         self.queue: deque[_Write] = deque()
         self.task: asyncio.Task[None] | None = None
         self._repository = repository
         self._database = database
+        self._writers = writers
         self._refs: dict[RefKey, str | None] = {}
         self._refs_head: Position | None = None
 
@@ -125,6 +131,7 @@ class _Writer:
         if head != self._refs_head or len(self._refs) > _REMEMBERED_REFS:
             self._refs, self._refs_head = {}, head
         batch = WriteBatch(self._repository, transaction, head, self._refs)
+        batch.protection, batch.outbox = self._writers.protection, self._writers.outbox
         while self.queue and len(taken) < _BATCH_WRITES and batch.staged_bytes < _BATCH_BYTES:
             if taken and (taken[0].is_alone or self.queue[0].is_alone):
                 break
@@ -145,11 +152,20 @@ class _Writer:
 
 
 class Writers:
-    def __init__(self, monorepo: Database, imports: Database, capacity: int) -> None:
+    def __init__(
+        self,
+        monorepo: Database,
+        imports: Database,
+        capacity: int,
+        protection: Protection,
+        outbox: Outbox,
+    ) -> None:
         """Takes pools of its own, so that no crowd of readers can starve a writer."""
         self._monorepo = monorepo
         self._imports = imports
         self._capacity = capacity
+        self.protection = protection
+        self.outbox = outbox
         self._waiting = 0
         self._writers: dict[int, _Writer] = {}
 
@@ -166,7 +182,7 @@ class Writers:
         writer = self._writers.get(repository.id)
         if writer is None:
             database = self._monorepo if repository.id == MONOREPO_ID else self._imports
-            writer = self._writers[repository.id] = _Writer(repository, database)
+            writer = self._writers[repository.id] = _Writer(repository, database, self)
         loop = asyncio.get_running_loop()
         answer: asyncio.Future[T] = loop.create_future()
         writer.queue.append(write := _Write(apply, alone, answer))

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from starlette.responses import Response
 
-from monotrunk.monorepo.review import operations
+from monotrunk.monorepo.review import opening, operations
 from monotrunk.monorepo.review.patches import read_change_list
 from monotrunk.monorepo.service import Monorepo
 from monotrunk.pages.handlers.history import checks_at, page_of_patches, sources_for
@@ -60,9 +60,9 @@ async def act_on_review(visit: Visit) -> Response:
             case "merge":
                 await operations.merge_change_list(monorepo, caller, link, form.get("head", ""))
             case "close":
-                await operations.close_change_list(monorepo, caller, link)
+                await opening.close_change_list(monorepo, caller, link)
             case "reopen":
-                await operations.reopen_change_list(monorepo, caller, link)
+                await opening.reopen_change_list(monorepo, caller, link)
             case _:
                 raise BadRequest("unknown action")
     except ApiError as refusal:

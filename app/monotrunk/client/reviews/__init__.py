@@ -1,0 +1,1 @@
+"""Change lists from a terminal."""

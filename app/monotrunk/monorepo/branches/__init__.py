@@ -1,0 +1,1 @@
+"""A directory's branches other than `main`."""

@@ -1,0 +1,105 @@
+"""What the protected directories ask of a change list, and how much of that it has."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from monotrunk.auth.scopes import is_covered
+from monotrunk.config.model import ProtectedDirectory
+from monotrunk.monorepo import paths
+from monotrunk.monorepo.errors import quoted
+from monotrunk.monorepo.review import change_lists
+from monotrunk.monorepo.review.change_lists import ChangeList
+from monotrunk.monorepo.statuses.records import statuses_of
+from monotrunk.monorepo.trunk.protection import Protection
+from monotrunk.storage.database import Connection, Database, Row
+from monotrunk.web.scalars import format_time
+from monotrunk_models.monorepo import Approval, ChangeListCheck
+from monotrunk_models.statuses import CommitStatus
+
+
+def entries_touched(
+    protection: Protection, path: str, changed: Collection[str]
+) -> list[ProtectedDirectory]:
+    """Even a merge that changes no file puts a commit on its path."""
+    return protection.holding([path, *changed])
+
+
+@dataclass(frozen=True)
+class Vouching:
+    """The approvals and statuses of a head, without those of anyone who wrote to its branch."""
+
+    approvals: Sequence[Row]
+    statuses: Sequence[CommitStatus]  # Newest first.
+
+    @classmethod
+    async def of(cls, queries: Database | Connection, change_list: ChangeList) -> Self:
+        writers = await change_lists.writers_of(queries, change_list)
+        approvals = await queries.fetch("monorepo/approval_list", change_list.id)
+        statuses = await statuses_of(queries, change_list.path, change_list.head)
+        return cls(
+            [each for each in approvals if each["owner"] not in writers],
+            [each for each in statuses if each["owner"] not in writers],
+        )
+
+    def missing(self, entries: Sequence[ProtectedDirectory], changed: Collection[str]) -> list[str]:
+        return [lack for entry in entries for lack in self._lacking(entry, changed)]
+
+    def shown_approvals(self) -> list[Approval]:
+        return [
+            {"owner": each["owner"], "time": format_time(each["created_at"])}
+            for each in self.approvals
+        ]
+
+    def shown_checks(self, entries: Sequence[ProtectedDirectory]) -> list[ChangeListCheck]:
+        checks: dict[str, ChangeListCheck] = {}
+        for entry in entries:
+            for context in entry.checks:
+                if context not in checks or checks[context]["state"] == "success":
+                    status = self._status(entry, context)
+                    checks[context] = _check(context, status, is_required=True)
+        for status in self.statuses:
+            checks.setdefault(status["context"], _check(status["context"], status))
+        return list(checks.values())
+
+    def _lacking(self, entry: ProtectedDirectory, changed: Collection[str]) -> Iterator[str]:
+        inside = [each for each in changed if paths.is_within(each, entry.path)] or [entry.path]
+        given = sum(
+            all(is_covered(each, approval["write_paths"]) for each in inside)
+            for approval in self.approvals
+            if not entry.approvers or approval["owner"] in entry.approvers
+        )
+        if (count := entry.approvals - given) > 0:
+            who = _either(entry.approvers) or "someone who may write there"
+            yield (
+                f"{quoted(entry.path)} needs {count} more approval{'s' * (count > 1)} "
+                f"from {who}, and not from an author"
+            )
+        for context in entry.checks:
+            status, check = self._status(entry, context), f"the check {quoted(context)}"
+            if status is None:
+                who = _either(entry.checkers) or "someone other than an author"
+                yield f"{quoted(entry.path)} needs {check} to be reported by {who}"
+            elif status["state"] != "success":
+                yield f"{quoted(entry.path)} needs {check} to succeed; it says {status['state']}"
+
+    def _status(self, entry: ProtectedDirectory, context: str) -> CommitStatus | None:
+        own = (each for each in self.statuses if each["context"] == context)
+        return next(
+            (each for each in own if not entry.checkers or each["owner"] in entry.checkers), None
+        )
+
+
+def _either(owners: Sequence[str]) -> str:
+    return " or ".join(owners)
+
+
+def _check(context: str, status: CommitStatus | None, is_required: bool = False) -> ChangeListCheck:
+    return {
+        "context": context,
+        "state": status["state"] if status else "pending",
+        "required": is_required,
+        "owner": status["owner"] if status else None,
+        "url": status["url"] if status else None,
+        "description": status["description"] if status else None,
+    }
