@@ -33,6 +33,7 @@ class BoundedHttp(HttpToolsProtocol):
     framing_bytes = 0
     heads_read = 0
     _fields = 0
+    _body_left = 0  # Of a body whose length was declared.
     _unanswered: tuple[RequestResponseCycle, ...] = ()  # Those before `cycle`.
 
     @property
@@ -60,6 +61,9 @@ class BoundedHttp(HttpToolsProtocol):
                 self.flow.unparsed = data[start:]
                 self.flow.pause_reading()
                 return
+            if self._body_left:  # No head can start in it, so it need not be searched for one.
+                start += self._parse(data[start : start + self._body_left])
+                continue
             end = start + MAX_HEAD_BYTES - self.framing_bytes
             blank = data.find(_BLANK_LINE, start + _LEAST_BODY_STEP * self.is_in_body, end)
             start += self._parse(data[start : end if blank < 0 else blank + len(_BLANK_LINE)])
@@ -102,9 +106,13 @@ class BoundedHttp(HttpToolsProtocol):
         super().on_headers_complete()
         self.is_in_body, self.framing_bytes = True, 0
         self.heads_read += 1
+        # The parser has refused any that is not one number, or that comes with chunks.
+        self._body_left = int(
+            dict(self.headers).get(b"content-length", b"").strip().lstrip(b"0") or 0
+        )
 
     def on_body(self, body: bytes) -> None:
-        self.framing_bytes = 0
+        self.framing_bytes, self._body_left = 0, max(self._body_left - len(body), 0)
         super().on_body(body)
         if self.is_answering and len(self.cycle.body) > _UNREAD_BODY_BYTES:
             self.flow.pause_reading()

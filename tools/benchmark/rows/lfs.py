@@ -18,6 +18,7 @@ from tools.benchmark.results import Result, require
 PIECE_BYTES = 1 << 20
 PIECES = 2048
 GROWTH_BUDGET_MEGABYTES = 50
+AUTHORIZED = {"authorization": f"Bearer {PUSH_TOKEN}"}
 
 
 class LargeObject:
@@ -30,14 +31,14 @@ class LargeObject:
         self._route = f"{REPO}.git/info/lfs/content/{digest.hexdigest()}?size={self._size}"
 
     def upload(self, server: Server) -> None:
-        headers = {"authorization": f"Bearer {PUSH_TOKEN}", "content-length": str(self._size)}
+        headers = AUTHORIZED | {"content-length": str(self._size)}
         with closing(http.client.HTTPConnection("127.0.0.1", server.port)) as connection:
             connection.request("PUT", self._route, self._pieces(), headers)
             require(connection.getresponse().status == 200, "the upload was refused")
 
     def download(self, server: Server) -> None:
         with closing(http.client.HTTPConnection("127.0.0.1", server.port)) as connection:
-            connection.request("GET", self._route)
+            connection.request("GET", self._route, headers=AUTHORIZED)
             answer = connection.getresponse()
             is_same = all(answer.read(PIECE_BYTES) == piece for piece in self._pieces())
             require(is_same and not answer.read(), "the download differs")

@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import BinaryIO
 
 from monotrunk.errors import Unavailable
-from monotrunk.storage.objects.store import READ_SIZE, ObjectMissing, ObjectUnreadable, regroup
+from monotrunk.storage.objects.store import READ_SIZE, ObjectMissing, ObjectUnreadable
 
 _INCOMING = ".incoming"
+_BATCH_BYTES, _BATCH_CHUNKS = 1024 * 1024, 1024
 
 
 class LocalStore:
@@ -28,9 +29,7 @@ class LocalStore:
     async def put(self, key: str, chunks: AsyncIterable[bytes]) -> None:
         target = self._path(key)
         with self._temporary_name() as temporary:
-            async with aclosing(regroup(chunks, READ_SIZE)) as pieces:
-                async for piece in pieces:
-                    await asyncio.to_thread(_append, temporary, piece)
+            await _fill(temporary, chunks)
             await asyncio.to_thread(_publish, temporary, target)
 
     @asynccontextmanager
@@ -129,12 +128,33 @@ async def _read(file: BinaryIO) -> AsyncGenerator[bytes, None]:
         yield chunk
 
 
+async def _fill(path: Path, chunks: AsyncIterable[bytes]) -> None:
+    """One batch is written while the next gathers."""
+    loop = asyncio.get_running_loop()
+    writing: asyncio.Future[None] | None = None
+    batch: list[bytes] = []
+    size = 0
+    try:
+        async for chunk in chunks:
+            batch.append(chunk)
+            if (size := size + len(chunk)) >= _BATCH_BYTES or len(batch) >= _BATCH_CHUNKS:
+                if writing:
+                    await writing
+                writing, batch, size = loop.run_in_executor(None, _append, path, batch), [], 0
+        if writing:
+            await writing
+    finally:
+        if writing and not (writing.cancel() or writing.cancelled()):
+            writing.exception()  # If `chunks` failed, that is the error to tell.
+    await asyncio.to_thread(_append, path, batch)
+
+
 @_disk_faults()
-def _append(path: Path, piece: bytes) -> None:
+def _append(path: Path, batch: list[bytes]) -> None:
     # Never creates: a write that outlives its cancelled request must not bring the file back.
     with path.open("r+b") as file:
         file.seek(0, os.SEEK_END)
-        file.write(piece)
+        file.writelines(batch)
 
 
 @_disk_faults()
