@@ -8,6 +8,7 @@ import pytest
 
 from tests.support import Git, open_lab
 from tests.support.environment import memory_disk, scratch_directory
+from tests.support.lfs import LfsGit
 from tests.support.pgbouncer import find_pgbouncer, open_pgbouncer
 
 # These mostly wait, for a timeout or an outage. Started last, they would leave the cores idle.
@@ -73,6 +74,11 @@ def needs_git_lfs():
 
 
 @pytest.fixture(scope="session")
+def needs_ssh():
+    _require_program("ssh")
+
+
+@pytest.fixture(scope="session")
 def minio(needs_minio, lab):
     """`make_server({"object_storage": minio.new_bucket()})` makes a server that uses S3."""
     return lab.new_minio()
@@ -95,3 +101,8 @@ def through_pgbouncer(lab):
 @pytest.fixture
 def git(tmp_path):
     return Git(tmp_path / "git")
+
+
+@pytest.fixture
+def lfs_git(needs_git_lfs, tmp_path):
+    return LfsGit(tmp_path / "lfs")

@@ -1,7 +1,6 @@
 import pytest
 
 from tests.monorepo.repositories import unique
-from tests.support.lfs import LfsGit
 
 LIMIT = 10 * 1024 * 1024
 
@@ -9,7 +8,9 @@ LIMIT = 10 * 1024 * 1024
 @pytest.fixture(scope="session")
 def server(lab):
     """Nobody reads without a token."""
-    with lab.server({"git": {"max_lfs_object_bytes": LIMIT}}, form="private") as server:
+    # With a protected directory, there are branches and change lists everywhere.
+    config = {"git": {"max_lfs_object_bytes": LIMIT}, "monorepo": {"protected": [{"path": "/doc"}]}}
+    with lab.server(config, form="private") as server:
         yield server
 
 
@@ -22,8 +23,3 @@ def place():
 def content():
     """Bytes that no other test has."""
     return unique().encode() * 50
-
-
-@pytest.fixture
-def lfs_git(needs_git_lfs, tmp_path):
-    return LfsGit(tmp_path / "lfs")

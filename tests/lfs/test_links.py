@@ -105,6 +105,25 @@ def test_a_move_carries_the_links_of_a_whole_history(server, git, place, content
     assert readable == [True, True, False]
 
 
+@pytest.mark.parametrize("mover", ["main", "topic"])
+def test_a_merge_links_a_version_that_it_takes_to_a_moved_file(server, git, place, content, mover):
+    api, newer = Api(server), content + b" newer"
+    for each in (content, newer):
+        LfsApi(server, place).put(each)
+    clone = publish(git, api, place, {"old/a.bin": pointer_to(content)})
+    start, editor = clone.head(), "topic" if mover == "main" else "main"
+    clone("mv", "old", "new")
+    clone.commit({})
+    clone("push", "origin", f"HEAD:{mover}")
+    clone("reset", "--hard", start)
+    clone.commit({"old/a.bin": pointer_to(newer)})
+    clone("push", "origin", f"HEAD:{editor}")
+    assert not reads(server, f"{place}/new", newer)
+    ok(api.merge(api.post("/cl", path=place, branch="topic", title="Art").json()["link"]))
+    assert api.text(f"{place}/new/a.bin") == pointer_to(newer)
+    assert reads(server, f"{place}/new", newer)
+
+
 def test_a_copy_that_sends_no_pointer_is_linked(server, git, place, content):
     LfsApi(server, place).put(content)
     publish(git, Api(server), place, {"one/a.bin": pointer_to(content)})

@@ -15,6 +15,7 @@ from monotrunk.git.workspace import Workspace
 from monotrunk.monorepo import paths
 from monotrunk.monorepo.copies.carrying import Carried, Outdated, carry_push, retrying
 from monotrunk.monorepo.errors import conflict
+from monotrunk.monorepo.lfs.merged import carry_links
 from monotrunk.monorepo.review import change_lists, forks, messages
 from monotrunk.monorepo.review.change_lists import ChangeList
 from monotrunk.monorepo.review.forks import Fork
@@ -119,6 +120,7 @@ class _Merge:
                 await check_creatable(self.monorepo.layout, batch, root, path, self.caller)
             await self._check(batch, workspace, path, result, before)
             cleared = await self._clear(batch, workspace, fork, result, keeps_commits=bool(kept))
+            await carry_links(batch, workspace, fork.change_list, result.changes)
             cause = Cause("merge", self.caller.name, cleared=cleared)
             if kept:
                 commit = await self._land_with_history(batch, cause, stored, result.tree, kept)

@@ -1,0 +1,28 @@
+"""A merge can take one side's version of a file to where the other side has moved it."""
+
+from collections.abc import Mapping
+
+from monotrunk.git import diff
+from monotrunk.git.diff import FileChange
+from monotrunk.git.workspace import Workspace
+from monotrunk.monorepo.lfs import links
+from monotrunk.monorepo.review.change_lists import ChangeList
+from monotrunk.monorepo.trunk.writer import WriteBatch
+
+
+async def carry_links(
+    batch: WriteBatch,
+    workspace: Workspace,
+    change_list: ChangeList,
+    changes: Mapping[str, FileChange],
+) -> None:
+    """`changes` are those that the merge makes to the tip. The merger vouches for no pointer."""
+    if not (change_list.base and await links.any_below(batch.transaction, change_list.path)):
+        return
+    proposal = await diff.changed_files(workspace, change_list.base, change_list.head)
+    proposed = {change_list.full_path(each): each.new.oid for each in proposal if each.new}
+    sources = {each.old.oid: path for path, each in changes.items() if each.old and not each.new}
+    sources |= {blob: path for path, blob in proposed.items() if path not in changes}
+    for path, change in changes.items():
+        if change.new and change.new.oid in sources and change.new.oid != proposed.get(path):
+            batch.journal.lfs_links.append(links.MovedPath(sources[change.new.oid], path))
