@@ -26,7 +26,7 @@ $defs:
       token_id:
         type: [integer, "null"]
         format: int64
-        description: The token that was issued or revoked.
+        description: The token that was issued or revoked, or whose SSH keys changed.
       token_owner: {type: [string, "null"]}
 
   AuditPage:

@@ -118,3 +118,34 @@ $defs:
       admin: {type: boolean}
       expires_at: {type: [string, "null"], format: date-time}
       issuer_id: {type: [integer, "null"], format: int64}
+
+  SshKeyRequest:
+    type: object
+    required: [key]
+    additionalProperties: false
+    properties:
+      key:
+        type: string
+        description: |
+          The line of a `.pub` file: Ed25519, ECDSA, a security key's, or RSA of 2,048 bits or more.
+        maxLength: 8192
+        pattern: '^(ssh-(ed25519|rsa)|ecdsa-sha2-nistp(256|384|521)|sk-(ssh-ed25519|ecdsa-sha2-nistp256)@openssh\.com) [A-Za-z0-9+/=]+( [^\x00-\x1f\x7f-\x9f]*)?[\r\n]*$'
+
+  SshKey:
+    type: object
+    required: [id, token_id, fingerprint, algorithm, label, created_at]
+    properties:
+      id: {type: integer, format: int64}
+      token_id: {type: integer, format: int64}
+      fingerprint: {type: string, description: As `ssh-keygen -l` prints it.}
+      algorithm: {type: string}
+      label: {type: string, description: The key's comment.}
+      created_at: {type: string, format: date-time}
+
+  SshKeyPage:
+    type: object
+    required: [items, next_cursor]
+    additionalProperties: false
+    properties:
+      items: {type: array, items: {$ref: "#/$defs/SshKey"}}
+      next_cursor: {type: [string, "null"]}

@@ -52,6 +52,25 @@ $defs:
         maximum: 100000
         default: 2048
         description: Connections that one worker keeps open, if its limit on open files allows.
+      ssh_max_connections:
+        type: integer
+        minimum: 1
+        maximum: 10000
+        default: 256
+        description: SSH connections that one worker keeps open.
+      ssh_idle_seconds:
+        type: number
+        exclusiveMinimum: 0
+        maximum: 86400
+        default: 900
+        description: How long an SSH client may stay silent, or leave an answer unread.
+      public_url:
+        type: string
+        pattern: '^https?://[^\s/?#@]+(/[^\s?#]*)?$(?!\n)'
+        x-expects: an http or https URL such as "https://mono.example.com"
+        description: >-
+          Where SSH clients are sent for Git LFS and for pages. Unset, it is the address that they
+          connected to, with the HTTP port.
 
   MonorepoConfig:
     type: object
@@ -154,6 +173,10 @@ $defs:
         type: boolean
         default: true
         description: Whether reads need no token.
+      ssh_receive_pack:
+        type: boolean
+        default: false
+        description: Whether pushes are taken over SSH. Every SSH client then needs a key.
       max_push_bytes:
         type: integer
         minimum: 1

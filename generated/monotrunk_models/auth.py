@@ -57,3 +57,21 @@ class CallerRights(TypedDict):
     admin: bool
     expires_at: str | None
     issuer_id: int | None
+
+
+class SshKeyRequest(TypedDict):
+    key: str
+
+
+class SshKey(TypedDict):
+    id: int
+    token_id: int
+    fingerprint: str
+    algorithm: str
+    label: str
+    created_at: str
+
+
+class SshKeyPage(TypedDict):
+    items: list[SshKey]
+    next_cursor: str | None

@@ -17,6 +17,7 @@ from tests.provenance.team import AgentSession, settle
 from tests.support import Git
 from tests.support.archives import unpacked
 from tests.support.lfs import LfsApi, oid_of
+from tests.support.ssh import new_public_key
 from tests.support.tokens import issue
 
 READS_BY_POST = {"listChangeLists", "getChangeListDiffs", "lfsBatch", "lfsVerify", "lfsVerifyLocks"}
@@ -101,6 +102,8 @@ def target(request, make_server, lab):
         "owner": f"{WORD}-bot",
         **(capture_outside(server) if request.param == "token" else {}),
     }
+    key = other.post(f"/tokens/{outside['id']}/keys", json={"key": new_public_key(WORD)})
+    outside["key_id"] = key.json()["id"]
     revisions = dict.fromkeys(["refs", "rev", "base", "head", "target"], ids["commit"])
     aims = [
         outside,

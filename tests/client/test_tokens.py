@@ -8,6 +8,7 @@ import pytest
 
 from monotrunk.cli.main import main
 from monotrunk.client import api
+from tests.support.ssh import new_public_key
 from tests.support.tokens import admin_token
 
 
@@ -91,3 +92,21 @@ def test_a_lost_answer_does_not_issue_a_second_token(admin, relay, owner):
     result = admin("create", "--owner", owner, "--server", relay.url, status=1)
     assert "may have been issued" in result.stderr
     assert len(json.loads(admin("list", "--owner", owner, "--json").stdout)) == 1
+
+
+def test_keys_are_added_listed_and_removed(admin, tmp_path):
+    file, key = tmp_path / "key.pub", new_public_key("dev@laptop")
+    file.write_text(f"\ufeff{key}\r\n\r\n")
+    added = admin("add-key", str(file)).stdout
+    (listed,) = json.loads(admin("list-keys", "--json").stdout)
+    assert listed["label"] == "dev@laptop" and listed["fingerprint"] in added
+    assert "dev@laptop" in admin("list-keys").stdout
+    admin("remove-key", str(listed["id"]))
+    assert "No keys" in admin("list-keys").stderr
+
+    for text, complaint in [
+        ("-----BEGIN OPENSSH PRIVATE KEY-----\n", "That is a private key"),
+        (f"{key}\n{key}\n", "Expected one public key"),
+    ]:
+        file.write_text(text)
+        assert complaint in admin("add-key", str(file), status=1).stderr

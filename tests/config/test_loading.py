@@ -131,10 +131,13 @@ def test_a_mega2_file_loads_with_one_warning(tmp_path):
         "monorepo": {"admin": ["root"], "object_format": "sha1", "rename": {"limit": 1}},
         "redis": {"url": "vault://redis"},
         "cedar": {"enforcement": "off"},
+        "git": {"ssh_receive_pack": False},
+        "lfs": {"storage_type": "local", "ssh": {"http_url": "http://localhost:8000"}},
     }
     (warning,) = parse_config(document, tmp_path).warnings
     assert warning.partition(": ")[2].split(", ") == [
         "redis",
+        "lfs",
         "cedar",
         "monorepo.rename",
         "monorepo.admin",

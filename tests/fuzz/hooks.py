@@ -76,6 +76,8 @@ REFUSALS = {
     # The address and the file follow the rules for paths, and together must not be too long.
     **dict.fromkeys(["lfsBatch", "lfsUpload", "lfsDownload", "lfsVerify"], ("MONO_PATH_INVALID",)),
     **dict.fromkeys(["lfsLock", "lfsListLocks", "lfsVerifyLocks", "lfsUnlock"], ("PATH_INVALID",)),
+    # No pattern can tell what the base64 holds.
+    "addSshKey": ["not a valid public key", "at least 2048 bits"],
     "issueToken": [BYTES, CALENDAR, "must lie in the future"],
     "listAudit": [CALENDAR],
     "putSession": [BYTES, CALENDAR],

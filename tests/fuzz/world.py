@@ -8,6 +8,7 @@ import json
 from monotrunk.web import bundle
 from tests.support import INGEST_TOKEN, PUSH_TOKEN, Git
 from tests.support.lfs import LfsApi, oid_of
+from tests.support.ssh import new_public_key
 from tests.support.tokens import admin_token, issue, issue_token
 
 FILES = {"README.md": "# App\n", "src/main.py": "print(1)\n", "src/lib/util.py": "", "doc/a": "a"}
@@ -103,6 +104,9 @@ def populate(server, tokens):
     holder, spare = server.client(tokens["ISSUED_TOKEN"], "/api/v1"), {"owner": OWNER, "read": []}
     real_ids = {"revokeToken": {"id": _send(holder, "POST", "/tokens", json=spare)["id"]}}
     real_ids["postStatus"] = {"path": "/project/app", "commit": commit}
+    own = {"id": _send(holder, "GET", "/me")["id"]}
+    key = _send(holder, "POST", f"/tokens/{own['id']}/keys", json={"key": new_public_key()})
+    real_ids |= {"addSshKey": own, "listSshKeys": own, "removeSshKey": own | {"key_id": key["id"]}}
     words["owners"] = [OWNER, "tester", "agent"]
     everywhere |= dict.fromkeys(["body.owner", "query.owner"], "owners")
     everywhere |= dict.fromkeys(["body.read[*]", "body.write[*]"], "directories")

@@ -55,7 +55,15 @@ class Lab:
         return minio.start()
 
     def server(
-        self, config=None, *, form="token", workers=1, start=True, beside=None, afresh=False
+        self,
+        config=None,
+        *,
+        form="token",
+        workers=1,
+        start=True,
+        beside=None,
+        afresh=False,
+        ssh=False,
     ):
         """A server with a database and an object store of its own.
 
@@ -75,6 +83,7 @@ class Lab:
             }
             base = FORMS[form] | stores
         server = Server(directory, copy.deepcopy(merged(base, config or {})), workers, forks)
+        server.ssh_port = 0 if ssh else None
         self._cleanup.callback(server.close)
         return server.start() if start else server
 

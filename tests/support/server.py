@@ -44,6 +44,7 @@ class Server:
         self.forks = forks
         self.process = None
         self.port = 0  # The system picks one; a restart keeps it.
+        self.ssh_port = None  # The same, if it is 0 at the start.
         self._clients = []
         self._log_file = directory / "server.log"
         self._output_file = directory / "server.out"
@@ -56,6 +57,7 @@ class Server:
         """Starts the process without waiting for it."""
         assert not self.is_running
         options = (f"--port={self.port}", f"--workers={self.workers}")
+        options += () if self.ssh_port is None else (f"--ssh-port={self.ssh_port}",)
         arguments = ["serve", *self._installation_options(), *options]
         with self._output_file.open("w") as output, self._log_file.open("a") as log:
             how = {"env": self.environment, "cwd": self.directory, "stdout": output, "stderr": log}
@@ -74,6 +76,8 @@ class Server:
             return re.search(r"ready at http://127\.0\.0\.1:(\d+)\n", self.output)
 
         self.port = int(wait_until(announced_port, _PATIENCE_SECONDS)[1])
+        if self.ssh_port is not None:
+            self.ssh_port = int(re.search(r"ssh://git@127\.0\.0\.1:(\d+)\n", self.output)[1])
         address = f"{self.url}/api/openapi.json"
         self.document = httpx.get(address, trust_env=False, verify=False, timeout=60).json()
         self._checker = ResponseChecker(self.document)

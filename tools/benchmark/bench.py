@@ -55,10 +55,14 @@ class Bench:
 
     @contextmanager
     def monotrunk(
-        self, content: Git | None = None, form: str = "token", config: object = None
+        self,
+        content: Git | None = None,
+        form: str = "token",
+        config: object = None,
+        ssh: bool = False,
     ) -> Iterator[Server]:
         """A new installation with the default settings or `config`, and `content` at `REPO`."""
-        with self.lab.server(config, form=form, workers=self.settings.workers) as server:
+        with self.lab.server(config, form=form, workers=self.settings.workers, ssh=ssh) as server:
             if content:
                 content("push", "--quiet", server.git_url(REPO), "main")
             yield server

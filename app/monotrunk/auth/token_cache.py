@@ -117,10 +117,12 @@ class TokenCache:
 
 def _known(row: Row, asked_at: float) -> _Known:
     left = _TRUSTED_SECONDS if row["seconds_left"] is None else row["seconds_left"]
-    return _Known(_holder(row), asked_at + _REFRESH_SECONDS, asked_at + min(left, _TRUSTED_SECONDS))
+    return _Known(
+        holder_of(row), asked_at + _REFRESH_SECONDS, asked_at + min(left, _TRUSTED_SECONDS)
+    )
 
 
-def _holder(row: Row) -> Caller:
+def holder_of(row: Row) -> Caller:
     read, uses_sessions = tuple(row["read_paths"]), row["sessions"] != "none"
     return Caller(
         row["owner"],

@@ -84,14 +84,28 @@ async def list_tokens(
     return {"items": [_token(row, caller) for row in rows], "next_cursor": next_cursor}
 
 
-async def revoke(database: Database, caller: Caller, token_id: int) -> None:
+async def visible_token(queries: Database | Connection, caller: Caller, token_id: int) -> Row:
+    token = await queries.fetch_one("auth/token_get", token_id)
+    if token is None or not (caller.is_admin or token["owner"] == caller.name):
+        raise NotFound
+    return token
+
+
+@asynccontextmanager
+async def managing(
+    database: Database, caller: Caller, token_id: int
+) -> AsyncIterator[tuple[Connection, Row]]:
+    """A transaction in which to change a live token that the caller is in charge of."""
     require_manager(caller)
     async with _changing(database, caller) as (transaction, _):
-        token = await transaction.fetch_one("auth/token_get", token_id)
-        if token is None or not (caller.is_admin or token["owner"] == caller.name):
-            raise NotFound
+        token = await visible_token(transaction, caller, token_id)
         if not (caller.is_admin or caller.token_id in (token_id, *token["issuer_ids"])):
-            raise Forbidden("a token revokes only itself and those that it issued")
+            raise Forbidden("a token manages only itself and those that it issued")
+        yield transaction, token
+
+
+async def revoke(database: Database, caller: Caller, token_id: int) -> None:
+    async with managing(database, caller, token_id) as (transaction, token):
         await transaction.execute("auth/token_revoke", token["owner"], token_id, caller.name)
 
 

@@ -7,7 +7,7 @@ import orjson
 
 from monotrunk.client.api import ServerApi, Unreachable
 from monotrunk.errors import UserError
-from monotrunk_models.auth import CallerRights, IssuedToken, Token, TokenRequest
+from monotrunk_models.auth import CallerRights, IssuedToken, SshKey, Token, TokenRequest
 
 
 class TokenApi(ServerApi):
@@ -35,6 +35,23 @@ class TokenApi(ServerApi):
 
     def offboard(self, owner: str) -> None:
         self._send(self._http.build_request("DELETE", "/tokens", params={"owner": owner}))
+
+    def own_id(self) -> int:
+        if (token_id := self.me()["id"]) is None:
+            raise UserError(
+                "A configured token has no keys; use an issued one, from `monotrunk token create`."
+            )
+        return token_id
+
+    def add_key(self, token_id: int, line: str) -> SshKey:
+        answer = self._call("POST", f"/tokens/{token_id}/keys", orjson.dumps({"key": line}))
+        return cast(SshKey, self._having("fingerprint", answer))
+
+    def keys(self, token_id: int) -> Iterator[SshKey]:
+        return self._items(f"/tokens/{token_id}/keys", {})
+
+    def remove_key(self, token_id: int, key_id: int) -> None:
+        self._send(self._http.build_request("DELETE", f"/tokens/{token_id}/keys/{key_id}"))
 
     def _having(self, text_field: str, answer: object) -> object:
         if not isinstance(answer, dict) or not isinstance(answer.get(text_field), str):

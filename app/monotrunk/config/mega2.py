@@ -24,7 +24,6 @@ IGNORED = (
     "monorepo.rename",
     "monorepo.admin",
     "monorepo.object_format",
-    "git.ssh_receive_pack",
     "database.db_type",
     "database.acquire_timeout",
     "database.connect_timeout",

@@ -18,6 +18,9 @@ class ServerConfig:
     body_timeout_seconds: float
     shutdown_timeout_seconds: int
     max_connections: int
+    ssh_max_connections: int = 256
+    ssh_idle_seconds: float = 900
+    public_url: str | None = None
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,7 @@ class GitConfig:
     compact_after_entries: int
     push_tokens: tuple[PushToken, ...]
     max_lfs_object_bytes: int = 5 * 1024**3
+    ssh_receive_pack: bool = False
 
 
 @dataclass(frozen=True)

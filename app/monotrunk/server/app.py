@@ -22,6 +22,7 @@ from monotrunk.provenance.index.background import keep_up, queue_what_is_stored
 from monotrunk.provenance.service import Provenance
 from monotrunk.search.handlers import api as search_api
 from monotrunk.server import health, swagger_ui
+from monotrunk.server.listeners import Listeners
 from monotrunk.storage.chores import in_background
 from monotrunk.storage.migrations import migrate
 from monotrunk.storage.resources import open_resources
@@ -47,7 +48,7 @@ def deployment_traits(config: Config) -> frozenset[str]:
 
 
 @asynccontextmanager
-async def open_app(config: Config) -> AsyncIterator[Router]:
+async def open_app(config: Config, listeners: Listeners) -> AsyncIterator[Router]:
     async with AsyncExitStack() as stack:
         resources = await stack.enter_async_context(open_resources(config))
         await migrate(resources.database)
@@ -89,4 +90,12 @@ async def open_app(config: Config) -> AsyncIterator[Router]:
         apis.append(pages_api.build_api(Site(monorepo, keyring, provenance, contract)))
         budget = BodyBudget(config.base_dir, config.agent_capture.max_batch_bytes)
         identifier = partial(identify, keyring)
-        yield Router(contract, apis, identifier, config.server.body_timeout_seconds, budget)
+        router = Router(contract, apis, identifier, config.server.body_timeout_seconds, budget)
+        if listeners.ssh:
+            # Imported here because asyncssh is slow to load.
+            from monotrunk.ssh.listener import serve_ssh
+            from monotrunk.ssh.service import SshService
+
+            service = SshService(monorepo, keyring, budget, listeners.http.getsockname()[1])
+            await stack.enter_async_context(serve_ssh(service, listeners.ssh, router.stopping))
+        yield router

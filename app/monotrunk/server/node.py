@@ -1,7 +1,6 @@
 """Everything that one `monotrunk serve` holds: its data directory, port, database and workers."""
 
 import logging
-import socket
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -11,6 +10,7 @@ from monotrunk.config import Config
 from monotrunk.config.locations import SERVE_LOCK, make_data_dir
 from monotrunk.errors import UserError
 from monotrunk.git.version import require_recent_git
+from monotrunk.server.listeners import Listeners, open_listeners
 from monotrunk.server.logs import configure_logging
 from monotrunk.server.signals import on_stop_signal
 from monotrunk.server.supervisor import Supervisor
@@ -20,13 +20,16 @@ from monotrunk.storage.resources import provide_database
 
 log = logging.getLogger(__name__)
 
-_BACKLOG = 2048
-
 
 def run_node(
-    config: Config, host: str, port: int, workers: int, on_ready: Callable[[str], object]
+    config: Config,
+    host: str,
+    port: int,
+    ssh_port: int | None,
+    workers: int,
+    on_ready: Callable[[Listeners], object],
 ) -> None:
-    """Serves until a stop signal. `on_ready` is given the server's URL."""
+    """Serves until a stop signal."""
     configure_logging(config.log.level)
     for warning in config.warnings:
         log.warning(warning)
@@ -35,11 +38,13 @@ def run_node(
     with (
         suppress(KeyboardInterrupt),
         _sole_server(config.base_dir),
-        _listen(host, port) as listener,
+        open_listeners(host, port, ssh_port) as listeners,
         provide_database(config) as config,
     ):
-        runner = Worker(config, listener) if workers == 1 else Supervisor(config, listener, workers)
-        runner.run(partial(on_ready, _url(listener)))
+        runner = (
+            Worker(config, listeners) if workers == 1 else Supervisor(config, listeners, workers)
+        )
+        runner.run(partial(on_ready, listeners))
 
 
 def _abandon_start() -> None:
@@ -57,22 +62,3 @@ def _sole_server(data_dir: Path) -> Iterator[None]:
                 "or give this one its own --data-dir."
             )
         yield
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        return socket.create_server((host, port), family=family, backlog=_BACKLOG)
-    except OSError as error:
-        cause = (error.strerror or "").partition(" (while")[0]
-    except TypeError:  # What `bind` raises for a name that IDNA cannot encode.
-        cause = "not a host name"
-    raise UserError(
-        f"Cannot listen on {host} port {port} ({cause}): choose another --host or --port."
-    )
-
-
-def _url(listener: socket.socket) -> str:
-    host, port = listener.getsockname()[:2]
-    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

@@ -9,7 +9,6 @@ import multiprocessing
 import os
 import shutil
 import signal
-import socket
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -23,6 +22,7 @@ from prometheus_client.multiprocess import mark_process_dead
 from monotrunk.config import Config
 from monotrunk.errors import Unavailable, UserError
 from monotrunk.server.health import METRICS_DIRECTORY_VARIABLE
+from monotrunk.server.listeners import Listeners
 from monotrunk.server.logs import configure_logging
 from monotrunk.server.signals import on_stop_signal
 from monotrunk.server.worker import Worker
@@ -34,9 +34,9 @@ _RESTART_PAUSE_SECONDS = 1
 
 
 class Supervisor:
-    def __init__(self, config: Config, listener: socket.socket, size: int) -> None:
+    def __init__(self, config: Config, listeners: Listeners, size: int) -> None:
         self._config = config
-        self._listener = listener
+        self._listeners = listeners
         self._size = size
         self._workers: dict[Connection, BaseProcess] = {}
         self._stopping = False
@@ -52,7 +52,8 @@ class Supervisor:
                 while not self._stopping:
                     self._replace_the_dead()
             finally:
-                self._listener.close()
+                for listener in self._listeners.sockets:
+                    listener.close()
                 for pipe in self._workers:
                     pipe.close()
                 for process in self._workers.values():
@@ -66,7 +67,7 @@ class Supervisor:
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
         with theirs:
-            process = context.Process(target=_work, args=(self._config, self._listener, theirs))
+            process = context.Process(target=_work, args=(self._config, self._listeners, theirs))
             process.start()
         self._workers[ours] = process
         return ours
@@ -112,7 +113,7 @@ def _shared_metrics(directory: Path) -> Iterator[None]:
         shutil.rmtree(directory, ignore_errors=True)
 
 
-def _work(config: Config, listener: socket.socket, pipe: Connection) -> None:
+def _work(config: Config, listeners: Listeners, pipe: Connection) -> None:
     def stop_when_closed() -> None:
         pipe.poll(None)
         os.kill(os.getpid(), signal.SIGTERM)
@@ -122,9 +123,10 @@ def _work(config: Config, listener: socket.socket, pipe: Connection) -> None:
             pipe.send(fault)
 
     configure_logging(config.log.level)
-    listener.set_inheritable(False)
+    for listener in listeners.sockets:
+        listener.set_inheritable(False)
     threading.Thread(target=stop_when_closed, daemon=True).start()
     try:
-        Worker(config, listener).run(report)
+        Worker(config, listeners).run(report)
     except (UserError, Unavailable) as error:
         report(str(error))

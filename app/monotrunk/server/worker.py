@@ -13,15 +13,16 @@ import uvloop
 from monotrunk.config import Config
 from monotrunk.server.app import open_app
 from monotrunk.server.connections import KEEP_ALIVE_SECONDS, Connections, affordable_connections
+from monotrunk.server.listeners import Listeners
 from monotrunk.server.logs import log_loop_error
 from monotrunk.server.signals import on_stop_signal
 from monotrunk.storage.chores import in_background
 
 
 class Worker:
-    def __init__(self, config: Config, listener: socket.socket) -> None:
+    def __init__(self, config: Config, listeners: Listeners) -> None:
         self._config = config
-        self._listener = listener
+        self._listeners = listeners
         self._server: uvicorn.Server | None = None
         self._task: asyncio.Task[None] | None = None
         self._stopping = False
@@ -46,7 +47,10 @@ class Worker:
         connections = Connections(
             affordable_connections(settings.max_connections), settings.body_timeout_seconds
         )
-        async with open_app(self._config) as app, in_background("connections", connections.watch):
+        async with (
+            open_app(self._config, self._listeners) as app,
+            in_background("connections", connections.watch),
+        ):
             options = uvicorn.Config(
                 app,
                 http=cast(type[asyncio.Protocol], connections.accept),
@@ -63,7 +67,7 @@ class Worker:
             # What start-up made lives for good, so later collections need not look at it.
             gc.freeze()
             self._server = _Server(options, on_ready, app.stopping)
-            await self._server.serve([self._listener])
+            await self._server.serve([self._listeners.http])
             # Requests that outlasted the timeout were cancelled; they still need their resources.
             if cancelled := set(self._server.server_state.tasks):
                 await asyncio.wait(cancelled)

@@ -20,6 +20,7 @@ from tools.benchmark.rows import (
     pages,
     provenance,
     scale,
+    ssh,
     sync,
 )
 
@@ -36,6 +37,7 @@ ROWS: dict[str, Row] = {
     "first-clone": git.first_clone,
     "move-in": moving_in.move_in,
     "push": git.push,
+    "ssh": ssh.clone,
     "lfs": lfs.large_object,
     "code-search": code_search.code_search,
     "read-history": history.read_history,

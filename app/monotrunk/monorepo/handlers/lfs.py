@@ -7,11 +7,14 @@ from typing import TypeVar
 import orjson
 from starlette.responses import Response
 
+from monotrunk.auth import tickets
+from monotrunk.auth.caller import Caller
 from monotrunk.auth.handlers.identity import caller_of
 from monotrunk.monorepo.handlers.downloads import answer_download
 from monotrunk.monorepo.lfs import access, batches, locks, objects, uploads
 from monotrunk.monorepo.lfs.pointers import Pointer
 from monotrunk.monorepo.service import Monorepo
+from monotrunk.monorepo.transport.wire import repository_path
 from monotrunk.web import downloads
 from monotrunk.web.errors import ApiError
 from monotrunk.web.json_bodies import SMALL_BODY_BYTES, checked, parse_document, read_body
@@ -47,7 +50,7 @@ def build_api(monorepo: Monorepo) -> Api:
 
 
 async def _batch(monorepo: Monorepo, request: ApiRequest) -> Response:
-    caller, address = caller_of(request), _address(request)
+    caller, address = await _caller(monorepo, request), _address(request)
     monorepo.access.reader(caller)  # Before the body, which says what more is needed.
     asked = await _read(request, LfsBatchRequest, _BATCH_BYTES)
     # Handed back, so that no transfer has to be challenged first and then sent again.
@@ -57,7 +60,7 @@ async def _batch(monorepo: Monorepo, request: ApiRequest) -> Response:
 
 
 async def _upload(monorepo: Monorepo, request: ApiRequest) -> Response:
-    uploader = access.as_uploader(monorepo, caller_of(request), _address(request))
+    uploader = access.as_uploader(monorepo, await _caller(monorepo, request), _address(request))
     named = Pointer(request.segment("oid"), request.operation.parse_query(request.query)["size"])
     sent = request.chunks(monorepo.config.git.max_lfs_object_bytes)
     await uploads.upload(monorepo, uploader, named, sent)
@@ -65,27 +68,27 @@ async def _upload(monorepo: Monorepo, request: ApiRequest) -> Response:
 
 
 async def _download(monorepo: Monorepo, request: ApiRequest) -> Response:
-    reader = access.as_reader(monorepo, caller_of(request), _address(request))
+    reader = access.as_reader(monorepo, await _caller(monorepo, request), _address(request))
     stored = await objects.get_object(monorepo, reader.caller, request.segment("oid"))
     headers = downloads.attachment_headers(stored.oid) | {"etag": f'"{stored.oid}"'}
     return await answer_download(request, stored.size, stored.open, headers, _render_error)
 
 
 async def _verify(monorepo: Monorepo, request: ApiRequest) -> Response:
-    reader = access.as_reader(monorepo, caller_of(request), _address(request))
+    reader = access.as_reader(monorepo, await _caller(monorepo, request), _address(request))
     named = await _read(request, LfsObjectName)
     await batches.verify(monorepo, reader, Pointer(named["oid"], named["size"]))
     return Response()
 
 
 async def _lock(monorepo: Monorepo, request: ApiRequest) -> Response:
-    locker = access.as_locker(monorepo, caller_of(request), _address(request))
+    locker = access.as_locker(monorepo, await _caller(monorepo, request), _address(request))
     asked = await _read(request, LfsLockRequest)
     return _answer({"lock": await locks.lock(monorepo, locker, asked["path"])}, 201)
 
 
 async def _list_locks(monorepo: Monorepo, request: ApiRequest) -> Response:
-    reader = access.as_reader(monorepo, caller_of(request), _address(request))
+    reader = access.as_reader(monorepo, await _caller(monorepo, request), _address(request))
     query = request.operation.parse_query(request.query)
     lock_id, file = query.get("id") or None, query.get("path") or None
     if lock_id or file:
@@ -95,17 +98,26 @@ async def _list_locks(monorepo: Monorepo, request: ApiRequest) -> Response:
 
 
 async def _verify_locks(monorepo: Monorepo, request: ApiRequest) -> Response:
-    locker = access.as_locker(monorepo, caller_of(request), _address(request))
+    locker = access.as_locker(monorepo, await _caller(monorepo, request), _address(request))
     asked = await _read(request, LfsLockVerifyRequest)
     cursor, limit = asked.get("cursor", ""), int(asked.get("limit", 0))
     return _answer(await locks.verify_locks(monorepo, locker, cursor, limit))
 
 
 async def _unlock(monorepo: Monorepo, request: ApiRequest) -> Response:
-    locker = access.as_locker(monorepo, caller_of(request), _address(request))
+    locker = access.as_locker(monorepo, await _caller(monorepo, request), _address(request))
     force = (await _read(request, LfsUnlockRequest)).get("force", False)
     ended = await locks.unlock(monorepo, locker, request.segment("id"), force=force)
     return _answer({"lock": ended})
+
+
+async def _caller(monorepo: Monorepo, request: ApiRequest) -> Caller:
+    caller, credentials = caller_of(request), request.headers.get("authorization", "")
+    if tickets.is_ticket(credentials):
+        path = repository_path(_address(request))
+        request.principal = caller = await tickets.redeem(monorepo.database, credentials, path)
+        request.owner = caller.name
+    return caller
 
 
 def _address(request: ApiRequest) -> str:

@@ -1,0 +1,1 @@
+"""Git over SSH: another way in to the operations that HTTP serves."""
