@@ -16,6 +16,7 @@ from monotrunk.monorepo.feed.watching import JournalWatcher
 from monotrunk.monorepo.housekeeping import Housekeeping
 from monotrunk.monorepo.layout import Layout
 from monotrunk.monorepo.trunk.protection import Protection
+from monotrunk.monorepo.trunk.tip_reader import TipReader
 from monotrunk.monorepo.trunk.writer import WriteBatch, Writers
 from monotrunk.storage.database import Database
 from monotrunk.storage.objects import ObjectStore
@@ -53,6 +54,7 @@ class Monorepo:
         self.repository = git.monorepo
         self.writers = writers
         self.outbox = writers.outbox
+        self.tips = TipReader(self.database)
         self.watcher = JournalWatcher(self.database)
         self.materializer = Materializer(self.repository, writers, self.layout)
 

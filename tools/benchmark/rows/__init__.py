@@ -30,6 +30,7 @@ ROWS: dict[str, Row] = {
     "create": api.create,
     "commit": commit.five_files,
     "tree": api.tree,
+    "small-file": api.small_file,
     "tag": api.tag,
     "wide-directory": api.wide_directory,
     "clone": git.clone,

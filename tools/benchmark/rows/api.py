@@ -4,13 +4,15 @@ import base64
 from collections.abc import Iterator
 from functools import partial
 
+from tests.support import PUSH_TOKEN
 from tools.benchmark import calls, seed
 from tools.benchmark.bench import REPO, Bench
 from tools.benchmark.load import Connection, Load
-from tools.benchmark.results import Result
+from tools.benchmark.results import Result, require
 
 CLIENTS = 16
 WIDE_ENTRIES = 10_000
+SAMPLED_EVERY = 7
 
 
 def create(bench: Bench) -> Iterator[Result]:
@@ -42,7 +44,7 @@ def create(bench: Bench) -> Iterator[Result]:
 
     best = max(theirs, key=lambda clients: theirs[clients])
     peer = f"Gitea {gitea.version} at its best ({best} at a time)"
-    yield Result("create-entry, 16 clients", "/s", ours[CLIENTS], peer, theirs[best], at_least=300)
+    yield Result("create-entry, 16 clients", "/s", ours[CLIENTS], peer, theirs[best], at_least=800)
     yield Result("create-entry, 1 client", "/s", ours[1], peer, theirs[best], at_least=75)
 
 
@@ -55,7 +57,29 @@ def tree(bench: Bench) -> Iterator[Result]:
         gitea.settle()
         load = calls.listings(gitea.port, gitea.token, f"{gitea.api_path('tree')}/contents-ext/")
         theirs = _rate(bench, load, CLIENTS)
-    yield Result("`GET /tree`, 50 entries, 16 clients", "/s", ours, "Gitea", theirs, at_least=50)
+    yield Result("`GET /tree`, 50 entries, 16 clients", "/s", ours, "Gitea", theirs, at_least=80)
+
+
+def small_file(bench: Bench) -> Iterator[Result]:
+    """Reading a file of 1 KB, against Gitea's raw route."""
+    files = list(seed.usual_files().items())[::SAMPLED_EVERY]
+
+    def reads(port: int, token: str, prefix: str) -> Load:
+        async def step(connection: Connection, number: int) -> None:
+            path, content = files[number % len(files)]
+            read = await connection.request("GET", prefix + path)
+            require(read.decode() == content, "a file has other content")
+
+        return Load(port, token, step)
+
+    with bench.monotrunk(bench.usual_repository) as server, bench.profiled(server, "small-file"):
+        ours = _rate(bench, reads(server.port, PUSH_TOKEN, f"/api/v1/raw?path={REPO}/"), CLIENTS)
+    with bench.gitea.running() as gitea:
+        gitea.host("file", bench.usual_repository)
+        gitea.settle()
+        load = reads(gitea.port, gitea.token, f"{gitea.api_path('file')}/raw/")
+        theirs = _rate(bench, load, CLIENTS)
+    yield Result("Read a file of 1 KB, 16 clients", "/s", ours, "Gitea", theirs, at_least=50)
 
 
 def tag(bench: Bench) -> Iterator[Result]:

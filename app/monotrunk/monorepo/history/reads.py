@@ -19,7 +19,7 @@ from monotrunk.monorepo.history import revisions
 from monotrunk.monorepo.inputs import well_encoded, without_nul
 from monotrunk.monorepo.service import Monorepo
 from monotrunk.monorepo.spelling import spelled_name
-from monotrunk.monorepo.trunk import tips, trees
+from monotrunk.monorepo.trunk import trees
 from monotrunk_models.monorepo import TreeItem
 
 
@@ -59,7 +59,7 @@ async def read_directory(
     mount_depth = len(levels) - len(descent.trees)
     ancestors = dict(zip(levels[mount_depth:-1], descent.trees, strict=False))
     if mount_depth:
-        root = await monorepo.repository.tree_of(await tips.committed_root(monorepo.database))
+        root = await monorepo.repository.tree_of(await monorepo.tips.root())
         objects, root = await scopes.visible_tree(view.caller, monorepo.repository, root)
         above = await trees.descend(objects, root, levels[mount_depth - 1])
         ancestors.update(zip(levels, above.trees, strict=False))
@@ -139,7 +139,7 @@ async def _open_view(monorepo: Monorepo, caller: Caller, spelled: str, refs: str
         else:
             raise not_found(f"{'commit' if is_id else 'ref'} not found: {refs}")
     if commit is None:
-        commit = imported.head if imported else await tips.committed_root(monorepo.database)
+        commit = imported.head if imported else await monorepo.tips.root()
     if commit is None:
         raise not_found(f"tree path not found: {mount}")
     inside = paths.relative(paths.from_root(spelled), mount)

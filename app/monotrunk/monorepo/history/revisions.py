@@ -165,7 +165,7 @@ async def _holder(
 async def _tip(monorepo: Monorepo, imported: ImportRepo | None, path: str) -> ScopedCommit | None:
     if imported:
         return ScopedCommit(imported.head, imported.path) if imported.head else None
-    scope, commit = (await tips.committed_at_and_above(monorepo.database, path)).popitem()
+    scope, commit = (await monorepo.tips.at_and_above(path)).popitem()
     return ScopedCommit(commit, scope)
 
 
