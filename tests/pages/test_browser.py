@@ -30,7 +30,7 @@ def browser():
 
 @pytest.fixture(scope="module")
 def server(browser, make_server):
-    server = make_server()
+    server = make_server({"monorepo": {"protected": [{"path": "/release"}]}})
     token_file = server.directory / "token"
     token_file.write_text(issue(server, owner="dev", write=["/project"]))
     demo = subprocess.run(
@@ -87,6 +87,22 @@ def test_a_search_leads_to_a_line_and_shift_makes_it_a_range(page):
     assert page.url.endswith("#L37-L39")
     page.reload()
     expect(page.locator(".chosen")).to_have_count(3)
+
+
+def test_reviewing_and_merging_a_change_list(page):
+    page.goto("/-/reviews")
+    follow(page, "Charge a fee")
+    expect(page.locator(".banner")).to_contain_text("Charge 1% for each month")
+    page.locator(".added", has_text="def late_fee").get_by_role("link").click()
+    page.get_by_label("Comment on line").fill("By the **month** is right.")
+    page.get_by_role("button", name="Comment on line").click()
+    expect(page.locator(".added:has-text('def late_fee') + .thread strong")).to_have_text("month")
+    page.get_by_role("button", name="Approve").click()
+    expect(page.locator(".verdict")).to_contain_text("root approved")
+    page.get_by_role("button", name="Merge").click()
+    expect(page.locator("h1 .tag")).to_have_text("Merged")
+    page.goto(f"{SAMPLE}/invoice.py")
+    expect(page.locator(".lines")).to_contain_text("def late_fee")
 
 
 def test_issuing_and_revoking_a_token(page, server):

@@ -84,7 +84,7 @@ class Visitor:
             pages[address] = page = self.get(address)
             for reference in (*page.values("href"), *page.values("src")):
                 target = urldefrag(page.address(reference)).url
-                is_again = parse_qs(urlsplit(target).query).keys() & {"next"}
+                is_again = parse_qs(urlsplit(target).query).keys() & {"next", "line"}
                 if target.startswith(f"{self.url}/") and "swagger" not in target and not is_again:
                     waiting.append(target)
         return pages

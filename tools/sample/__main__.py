@@ -54,7 +54,8 @@ def main(server: str, path: str, token_file: Path | None, data_dir: Path | None)
             push_token, ingest_token = map(read_token, files)
             api.headers["authorization"] = f"Bearer {ingest_token}"
             _lag(api)  # A wrong token is refused before anything is written.
-            _fill(url, path, push_token, ingest_token, has_reviews="/api/v1/cl" in routes)
+            has_reviews = "/api/v1/cl" in routes
+            _fill(url, path, push_token, ingest_token, has_reviews=has_reviews)
             deadline = time.monotonic() + _INDEX_SECONDS
             while _lag(api) and time.monotonic() < deadline:
                 time.sleep(0.2)
@@ -68,6 +69,10 @@ def main(server: str, path: str, token_file: Path | None, data_dir: Path | None)
     click.echo(f"The sample is at {url}{quote(path)}")
     click.echo(f"Sign in with the token in {files[1]}, and see its prompts at")
     click.echo(f"  {url}{quote(path)}/invoice.py?view=blame")
+    if has_reviews:
+        click.echo(f"A change list waits at {url}/-/reviews")
+    else:
+        click.echo("To review its branch, add a [[monorepo.protected]] entry to the configuration.")
 
 
 def _lag(api: httpx.Client) -> bool:

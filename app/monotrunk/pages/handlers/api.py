@@ -24,6 +24,7 @@ _ROUTES: list[tuple[str, str, PageHandler]] = [
     ("GET", "/-/tokens", account.show_tokens),
     ("POST", "/-/tokens", account.change_tokens),
     ("GET", "/-/reviews", reviews.show_reviews),
+    ("POST", "/-/reviews", reviews.open_review),
     ("GET", "/-/reviews/{link}", reviews.show_review),
     ("POST", "/-/reviews/{link}", reviews.act_on_review),
     ("GET", "/-/search", search.show_search),

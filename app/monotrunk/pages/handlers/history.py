@@ -6,7 +6,9 @@ from typing import NamedTuple
 from starlette.responses import Response
 
 from monotrunk.monorepo.history import changes, log
-from monotrunk.monorepo.history.revisions import locate
+from monotrunk.monorepo.history.revisions import Located, locate
+from monotrunk.git.pack_log import MONOREPO_ID
+from monotrunk.monorepo.history.ref_lists import list_refs
 from monotrunk.monorepo.statuses.operations import list_statuses
 from monotrunk.pages.handlers.code import locate_page, path_context
 from monotrunk.pages.handlers.sessions import summaries_of
@@ -81,7 +83,7 @@ async def show_comparison(visit: Visit, path: str) -> Response:
     patches = page_of_patches(visit, comparison["files"])
     return await visit.show(
         "comparison.html",
-        base=base,
+        can_propose=await _can_propose(visit, located, head) and not base,
         comparison=comparison,
         patches=patches,
         sources=await sources_for(visit, path, head, patches),
@@ -119,6 +121,12 @@ def by_path(files: Sequence[SourcedFile]) -> dict[str, SourcedFile]:
     return {each["path"]: each for each in files}
 
 
+async def _can_propose(visit: Visit, located: Located, branch: str) -> bool:
+    is_own = located.scope == located.path and located.repository.id == MONOREPO_ID
+    is_offered = is_own and visit.may_write and "openChangeList" in visit.site.operations
+    return is_offered and branch in (await list_refs(located)).branches
+
+
 async def _original_of(visit: Visit, commit: HistoryCommit) -> tuple[str, str] | None:
     original = commit["original"]
     if not original or original["id"] == commit["id"]:
@@ -132,10 +140,10 @@ async def _checks_of(visit: Visit, commit: HistoryCommit) -> list[CommitStatus]:
     places = {(commit["scope"], commit["id"])}
     if original := commit["original"]:
         places.add((original["path"], original["id"]))
-    return [check for place in sorted(places) for check in await checks_at(visit, *place)]
+    return [check for place in sorted(places) for check in await _checks_at(visit, *place)]
 
 
-async def checks_at(visit: Visit, path: str, oid: str) -> list[CommitStatus]:
+async def _checks_at(visit: Visit, path: str, oid: str) -> list[CommitStatus]:
     if not (visit.reader and visit.reader.may_read(path)):
         return []
     page = PageRequest(_CHECKS)

@@ -5,6 +5,7 @@ import hmac
 import math
 from collections.abc import Mapping, Sequence
 from contextlib import AsyncExitStack
+from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
 from urllib.parse import parse_qsl
 
@@ -87,6 +88,14 @@ class Visit:
     def provenance(self) -> Provenance | None:
         """If this server has sessions, and this visitor may read some."""
         return self.site.provenance if self.caller.uses_sessions else None
+
+    @cached_property
+    def may_write(self) -> bool:
+        """Anywhere at all, so that forms are offered. Each operation decides for itself."""
+        try:
+            return bool(self.site.monorepo.access.writer(self.caller).paths)
+        except ApiError:
+            return False
 
     def require_capture(self) -> Provenance:
         if self.site.provenance is None:
