@@ -41,6 +41,9 @@ def world(make_server, lab):
     svg = '<svg xmlns="http://www.w3.org/2000/svg"><script>alert(1)</script></svg>'
     files = {NAME: code, "README.md": README, "x.svg": svg, "info/refs": "<planted>\n"}
     commit = project.land(5, files, f"{MARKUP}\n\n{MARKUP}")
+    empty = project.git("mktree", input="")
+    library = project.git("commit-tree", "-m", "Nothing yet", empty)
+    project.git("push", server.git_url("/third-party/lib"), f"{library}:refs/heads/main")
     api = server.client(PUSH_TOKEN, "/api/v1")
     tag = {"name": "<planted>\"'", "path_context": project.path}
     api.post("/tags", json=tag).raise_for_status()

@@ -46,7 +46,7 @@ def test_a_form_acts_only_on_the_head_that_its_page_showed(server, lab, reviewer
         assert (refused.status, refused.texts("textarea")) == (409, ["Worth keeping"])
     assert reviewer.submit(page, action="merge").status == 400
     assert not refused.texts("section", "thread")
-    assert "a.txt:2 on an earlier version" in refused.text
+    assert {"a.txt:2", "on an earlier version"} <= set(refused.texts("span", "tag"))
 
     assert reviewer.submit(page, action="close", **old).status == 303
     project.push(":refs/heads/topic")

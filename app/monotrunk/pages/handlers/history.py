@@ -1,14 +1,15 @@
 """Logs, commits and comparisons."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from starlette.responses import Response
 
-from monotrunk.monorepo.history import changes, log
-from monotrunk.monorepo.history.revisions import Located, locate
 from monotrunk.git.pack_log import MONOREPO_ID
+from monotrunk.git.patches import Patches
+from monotrunk.monorepo.history import changes, log
 from monotrunk.monorepo.history.ref_lists import list_refs
+from monotrunk.monorepo.history.revisions import Located, locate
 from monotrunk.monorepo.statuses.operations import list_statuses
 from monotrunk.pages.handlers.code import locate_page, path_context
 from monotrunk.pages.handlers.sessions import summaries_of
@@ -20,13 +21,14 @@ from monotrunk.provenance.reading.comparison import sources_of_lines
 from monotrunk.web.errors import ApiError
 from monotrunk.web.paging import PageRequest
 from monotrunk_models.history import HistoryCommit, PatchedFile
-from monotrunk_models.provenance import SourcedFile
+from monotrunk_models.provenance import SourcedFile, SourcedRange
 from monotrunk_models.statuses import CommitStatus
 
 FILES_PER_PAGE = 25
 _LINES_PER_FILE = 400
 _SESSIONS_OF_A_COMMIT = 10
 _CHECKS = 200
+_PROMPT_SECONDS = 1.5
 
 
 class ShownPatches(NamedTuple):
@@ -36,6 +38,14 @@ class ShownPatches(NamedTuple):
     shown: Sequence[tuple[PatchedFile, Sequence[PatchLine], int]]  # With how many lines follow.
     portion: Portion[PatchedFile] | Portion[PatchLine]
     is_one_file: bool
+
+
+class ShownSources(NamedTuple):
+    ranges: Mapping[str, Sequence[SourcedRange]]  # By path.
+    is_cut: bool
+
+
+NO_SOURCES = ShownSources({}, is_cut=False)
 
 
 async def show_log(visit: Visit, path: str) -> Response:
@@ -57,8 +67,12 @@ async def show_commit(visit: Visit, path: str) -> Response:
     located, oid, changed = await changes.changes_of(visit.site.monorepo, visit.caller, path, rev)
     detail = await changes.detail_of(located, oid, changed)
     commit, sourced, shares = detail["commit"], None, []
+    patches = page_of_patches(visit, detail["files"])
     if provenance := visit.provenance:
-        sourced = await provenance_of_changes(provenance, visit.caller, rev, located, oid, changed)
+        wanted = {file["path"] for file, _, _ in patches.shown}
+        files = [each for each in changed.files if located.spelled(each.path) in wanted]
+        here = located, oid, Patches(files, is_cut=False)
+        sourced = await provenance_of_changes(provenance, visit.caller, rev, here, _PROMPT_SECONDS)
         lines = {each["capture_id"]: each["lines"] for each in sourced["sessions"]}
         sessions = await summaries_of(visit, list(lines)[:_SESSIONS_OF_A_COMMIT])
         shares = [(each, lines[each["capture_id"]]) for each in sessions]
@@ -67,9 +81,9 @@ async def show_commit(visit: Visit, path: str) -> Response:
         commit=commit,
         original=await _original_of(visit, commit),
         checks=await _checks_of(visit, commit),
-        patches=page_of_patches(visit, detail["files"]),
+        patches=patches,
         sourced=sourced,
-        sources=by_path(sourced["files"] if sourced else []),
+        sources=_sources(sourced["files"], sourced["truncated"]) if sourced else NO_SOURCES,
         shares=shares,
         is_cut=detail["truncated"],
         **await path_context(visit, located),
@@ -105,20 +119,19 @@ def page_of_patches(visit: Visit, files: Sequence[PatchedFile]) -> ShownPatches:
     return ShownPatches(files, shown, portion, is_one_file=False)
 
 
-async def sources_for(
-    visit: Visit, path: str, head: str, patches: ShownPatches
-) -> dict[str, SourcedFile]:
-    if not visit.provenance:
-        return {}
+async def sources_for(visit: Visit, path: str, head: str, patches: ShownPatches) -> ShownSources:
+    if not (provenance := visit.provenance):
+        return NO_SOURCES
     added = {
         file["path"]: [each.new for each in lines if each.kind == "added" and each.new]
         for file, lines, _ in patches.shown
     }
-    return by_path(await sources_of_lines(visit.provenance, visit.caller, path, head, added))
+    found = await sources_of_lines(provenance, visit.caller, path, head, added, _PROMPT_SECONDS)
+    return _sources(*found)
 
 
-def by_path(files: Sequence[SourcedFile]) -> dict[str, SourcedFile]:
-    return {each["path"]: each for each in files}
+def _sources(files: Sequence[SourcedFile], is_cut: bool) -> ShownSources:
+    return ShownSources({each["path"]: each["ranges"] for each in files}, is_cut)
 
 
 async def _can_propose(visit: Visit, located: Located, branch: str) -> bool:

@@ -11,7 +11,7 @@ from monotrunk.monorepo import paths
 from monotrunk.monorepo.review import discussion, opening, operations
 from monotrunk.monorepo.review.patches import read_change_list
 from monotrunk.monorepo.service import Monorepo
-from monotrunk.pages.handlers.history import ShownPatches, page_of_patches, sources_for
+from monotrunk.pages.handlers.history import NO_SOURCES, ShownPatches, page_of_patches, sources_for
 from monotrunk.pages.handlers.visit import Portion, Visit
 from monotrunk.web.errors import ApiError
 from monotrunk.web.paging import PageRequest
@@ -56,7 +56,7 @@ async def show_review(
         patches=patches,
         has_head=has_head,
         has_merge=bool(merged and await visit.finds(path, merged)),
-        sources=await sources_for(visit, path, head, patches) if has_head else {},
+        sources=await sources_for(visit, path, head, patches) if has_head else NO_SOURCES,
         comments=_by_place(comments["items"], review, patches),
         more_comments=comments["next_cursor"],
         fault=fault,

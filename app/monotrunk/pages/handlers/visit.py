@@ -15,6 +15,7 @@ from monotrunk.auth import sign_ins
 from monotrunk.auth.caller import ANONYMOUS, Caller
 from monotrunk.auth.handlers.identity import caller_of
 from monotrunk.errors import Unavailable
+from monotrunk.monorepo import paths
 from monotrunk.monorepo.history.revisions import locate
 from monotrunk.pages.links import Links, query_string
 from monotrunk.pages.rendering import templates
@@ -141,6 +142,11 @@ class Visit:
                 await self.held.enter_async_context(self.site.large_files)
         except TimeoutError:
             raise Unavailable("too many pages of large files are waiting") from None
+
+    def crosses_mount(self, scope: str, path: str) -> bool:
+        """Whether a path may lie in an ImportRepo, which knows none of `scope`'s revisions."""
+        imports = self.site.monorepo.layout.import_dir
+        return paths.is_below(path, imports) and not paths.is_below(scope, imports)
 
     async def finds(self, path: str, rev: str = "") -> bool:
         """Before linking to what may have gone, or be out of this visitor's reach."""

@@ -15,21 +15,14 @@ from monotrunk.provenance.reading.sources import record_reading, size_of, source
 from monotrunk.provenance.service import Provenance
 from monotrunk_models.provenance import CommitProvenance, SourcedFile, SourcedRange
 
+_Changes = tuple[Located, str, Patches]
+
 
 async def commit_provenance(
     provenance: Provenance, caller: Caller, path: str, rev: str = ""
 ) -> CommitProvenance:
-    changes = await changes_of(provenance.monorepo, provenance.admit(caller), path, rev)
-    return await provenance_of_changes(provenance, caller, rev, *changes)
-
-
-async def provenance_of_changes(
-    provenance: Provenance, caller: Caller, rev: str, located: Located, oid: str, changed: Patches
-) -> CommitProvenance:
-    answer = await _explained(provenance, caller, rev, located, oid, changed)
-    shown = (each["source"] for file in answer["files"] for each in file["ranges"])
-    await record_reading(provenance.tenant, caller, shown)
-    return answer
+    answer = await unaudited_commit_provenance(provenance, caller, path, rev)
+    return await _audited(provenance, caller, answer)
 
 
 async def unaudited_commit_provenance(
@@ -37,13 +30,30 @@ async def unaudited_commit_provenance(
 ) -> CommitProvenance:
     """For those who leave the prompts out."""
     changes = await changes_of(provenance.monorepo, provenance.admit(caller), path, rev)
-    return await _explained(provenance, caller, rev, *changes)
+    return await _explained(provenance, caller, rev, changes, Explainer(provenance, changes[0]))
+
+
+async def provenance_of_changes(
+    provenance: Provenance, caller: Caller, rev: str, changes: _Changes, seconds: float
+) -> CommitProvenance:
+    """For what `changes_of` gave, or some of its files. `seconds` bound the work that needs git."""
+    explainer = Explainer(provenance, changes[0], seconds)
+    answer = await _explained(provenance, caller, rev, changes, explainer)
+    return await _audited(provenance, caller, answer)
+
+
+async def _audited(
+    provenance: Provenance, caller: Caller, answer: CommitProvenance
+) -> CommitProvenance:
+    shown = (each["source"] for file in answer["files"] for each in file["ranges"])
+    await record_reading(provenance.tenant, caller, shown)
+    return answer
 
 
 async def _explained(
-    provenance: Provenance, caller: Caller, rev: str, located: Located, oid: str, changed: Patches
+    provenance: Provenance, caller: Caller, rev: str, changes: _Changes, explainer: Explainer
 ) -> CommitProvenance:
-    explainer = Explainer(provenance, located)
+    located, oid, changed = changes
     added = await asyncio.to_thread(list, map(_added_lines, changed.files))
     wanted = {
         explainer.version(oid, located.spelled(file.path)): numbers

@@ -23,14 +23,15 @@ async def sources_of_lines(
     path: str,
     rev: str,
     lines: Mapping[str, Collection[int]],
-) -> list[SourcedFile]:
-    """For some lines of files below `path`. Each file takes a git process, so ask for a few."""
+    seconds: float,
+) -> tuple[list[SourcedFile], bool]:
+    """For some lines of files below `path`. With whether the time ran out before the last file."""
     located = await locate(provenance.monorepo, provenance.admit(caller), path, rev)
-    explainer = Explainer(provenance, located)
+    explainer = Explainer(provenance, located, seconds)
     found: list[SourcedFile] = []
     for file, numbers in lines.items():
         here = replace(located, inside=paths.relative(file, located.scope))
-        entry = await here.find() if numbers and not explainer.is_cut else None
+        entry = await here.find() if numbers and explainer.has_time() else None
         if entry and entry.is_file:
             parts = [(first, last) for first, last, _ in spans(dict.fromkeys(numbers))]
             only = parts if len(parts) <= _MAX_PARTS else [(parts[0][0], parts[-1][1])]
@@ -40,4 +41,4 @@ async def sources_of_lines(
                 continue
             ranges = (await with_sources(provenance, caller, blamed, explainer, rev))["ranges"]
             found.append({"path": file, "ranges": [*ranges]})
-    return found
+    return found, explainer.is_cut

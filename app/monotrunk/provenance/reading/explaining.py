@@ -32,11 +32,11 @@ _MAX_SUMMARIES = 16
 class Explainer:
     """For one request. It knows no caller: whoever shows an edit must check that it may be read."""
 
-    def __init__(self, provenance: Provenance, located: Located) -> None:
+    def __init__(self, provenance: Provenance, located: Located, seconds: float = _SECONDS) -> None:
         self.is_cut = False
         self._provenance = provenance
         self._located = located
-        self._deadline = time.monotonic() + _SECONDS
+        self._deadline = time.monotonic() + seconds
         self._unlanded: dict[str, Matched | None] = {}
         self._summaries_entered = 0
 
@@ -143,7 +143,7 @@ class Explainer:
         self, version: FileVersion, at: ScopedCommit, lines: Collection[int]
     ) -> Account:
         account = Account()
-        if self._has_time():
+        if self.has_time():
             repository = self._provenance.monorepo.git.repository(version.repo_id)
             async with repository.workspace() as workspace:
                 origins = await trace(workspace, at.scope, at.oid, version.path, lines)
@@ -157,7 +157,7 @@ class Explainer:
         account, tenant = Account(), self._provenance.tenant
         commit = await self._located.repository.commit(version.commit)
         if (matched := self._unlanded[commit.oid]) is None:
-            if not self._has_time():
+            if not self.has_time():
                 return account
             async with self._located.repository.workspace() as workspace:
                 files = (await diff_of(workspace, version.scope, commit)).files
@@ -169,13 +169,13 @@ class Explainer:
                 account.edits |= dict.fromkeys(claim.lines, claim.edit_id)
         unclaimed = set(lines) - account.edits.keys()
         for path, numbers, old_path, old_numbers in moves_of(matched) if follows_moves else ():
-            if path == version.path and not unclaimed.isdisjoint(numbers) and self._has_time():
+            if path == version.path and not unclaimed.isdisjoint(numbers) and self.has_time():
                 async with self._located.repository.workspace() as workspace:
                     parent = commit.parents[0]
                     origins = await trace(workspace, version.scope, parent, old_path, old_numbers)
                 account.add_moves(version.repo_id, version.scope, origins, numbers, old_numbers)
         return account
 
-    def _has_time(self) -> bool:
+    def has_time(self) -> bool:
         self.is_cut |= time.monotonic() > self._deadline
         return not self.is_cut
