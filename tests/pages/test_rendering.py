@@ -63,3 +63,21 @@ def test_a_patch_is_numbered_on_both_sides():
         ("added", None, 10, "c"),
         ("hunk", None, None, "\\ No newline"),
     ]
+
+
+def test_markdown_that_stands_for_a_vast_page_is_shown_as_text():
+    one_link_often = f"[a]: /{'x' * 40_000}\n\n" + "[a] " * 100
+    empty_cells = ("|a" * 200 + "\n" + "|-" * 200 + "\n" + "b\n" * 200 + "\n") * 70
+    for text in (one_link_often, empty_cells):
+        assert markdown.message(text, Allowance(0.05)).startswith('<div class="plain">')
+
+
+def test_unclosed_tags_do_not_multiply_and_ordinary_ones_work():
+    unclosed = "<p>" + "".join(f"<b id={n}>" for n in range(100)) + "<p>x" * 100
+    assert markdown.document(unclosed, "/a.md", "", "/").count("<b>") == 100 + 3 * 100
+    usual = (
+        '<details><summary>a < b</summary><!-- no -->\n\n<img src="p.png" width=9>\n\n</details>'
+    )
+    assert markdown.document(usual, "/a.md", "", "/").replace("\n", "") == (
+        '<details><summary>a &lt; b</summary><img src="/p.png?view=raw" width="9"></details>'
+    )

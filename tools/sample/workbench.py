@@ -164,7 +164,8 @@ class Codex(SampleSession):
         self._event("user_message", message=text)
 
     def reply(self, text: str) -> None:
-        self._event("agent_message", message=text)
+        said = {"role": "assistant", "content": [{"type": "output_text", "text": text}]}
+        self._write(type="response_item", payload={"type": "message", **said})
         spent = 6000 * self._records
         usage = {"input_tokens": spent, "cached_input_tokens": spent * 2 // 3}
         self._event(

@@ -25,7 +25,7 @@ class Links:
 
     def path(self, path: str, rev: str = "", **query: object) -> str:
         end = "/" if _TAKEN.fullmatch(path) else ""
-        return f"{self.root}{quote(path[1:])}{end}{query_string(query | {'rev': rev})}"
+        return f"{self.root}{quote(path.lstrip('/'))}{end}{query_string(query | {'rev': rev})}"
 
     def line(self, path: str, number: int, rev: str = "", view: str = "") -> str:
         page = (number - 1) // LINES_PER_PAGE + 1

@@ -8,8 +8,8 @@ _SECONDS = 0.4
 class Allowance:
     """Make it in the thread that renders, whose own clock does not run while others work."""
 
-    def __init__(self) -> None:
-        self._end = time.thread_time() + _SECONDS
+    def __init__(self, seconds: float = _SECONDS) -> None:
+        self._end = time.thread_time() + seconds
 
     @property
     def is_spent(self) -> bool:

@@ -1,16 +1,22 @@
 """Markdown as HTML that can run nothing and load nothing from another host."""
 
+import itertools
 import posixpath
 import re
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache, partial
-from itertools import pairwise
+from typing import cast
 from urllib.parse import unquote, urlsplit
 
 import nh3
 from markdown_it import MarkdownIt
+from markdown_it.common.html_re import close_tag, open_tag
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
+from markdown_it.utils import OptionsDict, OptionsType
 from markupsafe import Markup
 
 from monotrunk.auth.caller import ANONYMOUS
@@ -20,6 +26,13 @@ from monotrunk.pages.rendering.highlighting import CLASSES, highlight, lines_of
 
 MAX_CHARACTERS = 100_000
 
+_DOCUMENT_SECONDS = 1
+_MAX_HTML_CHARACTERS = 1_000_000
+_MAX_TAGS = 5000
+_MAX_TAG_CHARACTERS = 1000
+_RAW_TAG = re.compile(
+    rf"<!--.*?(?:-->|\Z)|(?=</?(?P<name>[\w-]+))(?:{open_tag}|{close_tag})|<", re.DOTALL
+)
 _ID_PREFIX = "md-"
 _HEADINGS = [f"h{level}" for level in range(1, 7)]
 _TAGS = {
@@ -40,11 +53,15 @@ _ATTRIBUTES = {
 _Resolver = Callable[[str, str], str | None]
 
 
-@lru_cache(64)
+class _TooCostly(Exception):
+    pass
+
+
+@lru_cache(32)
 def document(text: str, path: str, rev: str, root: str) -> Markup:
     """A file of the monorepo. It may hold harmless HTML, and point to its neighbours."""
     resolve = partial(_in_repository, Links(root, ANONYMOUS), path, rev)
-    return _render(text, Allowance(), resolve, is_document=True)
+    return _render(text, Allowance(_DOCUMENT_SECONDS), resolve, is_document=True)
 
 
 def message(text: str, allowance: Allowance) -> Markup:
@@ -53,19 +70,18 @@ def message(text: str, allowance: Allowance) -> Markup:
 
 
 def _render(text: str, allowance: Allowance, resolve: _Resolver, *, is_document: bool) -> Markup:
-    plain = Markup('<div class="plain">%s</div>')
-    if len(text) > MAX_CHARACTERS or allowance.is_spent:
-        return plain % text
     parser = _PARSERS[is_document]
-    tokens = parser.parse(text)
-    _adapt(tokens, names_headings=is_document)
 
     def fence(code: str, language: str, _: str) -> str:
         return "\n".join(highlight(lines_of(code), language.lower(), allowance))
 
-    options = type(parser.options)({**parser.options, "highlight": fence})  # type: ignore[typeddict-item]
-    return Markup(
-        nh3.clean(
+    with suppress(_TooCostly):
+        tokens = _parse(parser, text, allowance)
+        _adapt(tokens, names_headings=is_document)
+        _simplify_tags(tokens)
+        options = OptionsDict(cast(OptionsType, parser.options))
+        options.highlight = fence
+        html = nh3.clean(
             parser.renderer.render(tokens, options, {}),
             tags=_TAGS,
             attributes=_ATTRIBUTES,
@@ -74,12 +90,55 @@ def _render(text: str, allowance: Allowance, resolve: _Resolver, *, is_document:
             url_schemes={"http", "https", "mailto"},
             link_rel="nofollow noopener noreferrer",
         )
-    )
+        if len(html) <= _MAX_HTML_CHARACTERS:
+            return Markup(html)
+    return Markup('<div class="plain">%s</div>') % text
+
+
+def _simplify_tags(tokens: list[Token]) -> None:
+    """For the sake of cost alone: it is nh3 that makes them safe.
+
+    An HTML parser opens each unclosed `<b>` or `<a>` again in every later paragraph. It stops at
+    three that are alike, so without attributes they cannot multiply.
+    """
+    count = itertools.count()
+
+    def simple(match: re.Match[str]) -> str:
+        if next(count) > _MAX_TAGS:
+            raise _TooCostly
+        tag, name = match[0], (match["name"] or "").lower()
+        if name not in _TAGS:
+            return "&lt;" if tag == "<" else ""
+        if name in _ATTRIBUTES and len(tag) <= _MAX_TAG_CHARACTERS:
+            return tag
+        return f"</{name}>" if tag.startswith("</") else f"<{name}>"
+
+    for token in (each for block in tokens for each in (block, *(block.children or ()))):
+        if token.type in ("html_block", "html_inline"):
+            token.content = _RAW_TAG.sub(simple, token.content)
+
+
+def _parse(parser: MarkdownIt, text: str, allowance: Allowance) -> list[Token]:
+    """A short text can stand for a vast one: by empty table cells, or one link used many times."""
+    if len(text) > MAX_CHARACTERS:
+        raise _TooCostly
+    tokens = parser.parse(text, {"allowance": allowance})
+    values = (value for each in tokens for c in each.children or () for value in c.attrs.values())
+    if sum(len(str(value)) for value in values) > _MAX_HTML_CHARACTERS:
+        raise _TooCostly
+    return tokens
+
+
+def _watch_the_clock(state: StateBlock | StateInline, *_: object) -> bool:
+    """A rule that is tried before all others, and matches nothing."""
+    if state.env["allowance"].is_spent:
+        raise _TooCostly
+    return False
 
 
 def _adapt(tokens: list[Token], *, names_headings: bool) -> None:
     seen: Counter[str] = Counter()
-    for token, following in pairwise(tokens):
+    for token, following in itertools.pairwise(tokens):
         if style := token.attrs.pop("style", None):  # The pages' policy forbids inline styles.
             token.attrs["align"] = str(style).removeprefix("text-align:")
         if names_headings and token.type == "heading_open":
@@ -119,7 +178,10 @@ def _in_repository(links: Links, file: str, rev: str, tag: str, address: str) ->
 def _parser(*, is_document: bool) -> MarkdownIt:
     options = {"html": is_document, "breaks": not is_document}
     parser = MarkdownIt("commonmark", options).enable(["table", "strikethrough"])
-    parser.render("*a* [b](c)\n\n> - d")  # It compiles its rules on first use, without a lock.
+    parser.block.ruler.before("table", "clock", _watch_the_clock)
+    parser.inline.ruler.before("text", "clock", _watch_the_clock)
+    # It compiles its rules on first use, without a lock.
+    _parse(parser, "*a* [b](c)\n\n> - d", Allowance())
     return parser
 
 
