@@ -66,12 +66,12 @@ def search(bench: Bench) -> Iterator[Result]:
         yield Result("Indexing sessions", "events/s", rate, "The target", 5000, at_least=1)
         server.sql("VACUUM ANALYZE")
         rare = [f"ticket{number * 37}" for number in range(SEARCHES)]
-        usual = seed.text(0, 2000).split()[1 : SEARCHES + 1]
+        pairs = [seed.text(number, 200).split()[4:6] for number in range(SEARCHES)]  # In prompts.
         for kind, queries in (
             ("a word that one event has", rare),
-            ("a word that 0.5% have", usual),
+            ("a word that 0.5% have", [first for first, _ in pairs]),
             ("a word that 25% have", ["please"] * SEARCHES),
-            ("two words that seldom meet", [f"{a} {b}" for a, b in itertools.pairwise(usual)]),
+            ("two words that seldom meet", [" ".join(pair) for pair in pairs]),
         ):
             work = f"Search of 1,000,000 events for {kind}, 95th percentile"
             yield Result(work, "ms", _search_ms(server, queries), "The target", 100, at_most=1)
