@@ -22,6 +22,7 @@ def test_clones_and_fetches_of_every_kind(server, user, git, place, version):
     source = publish(git, Api(server), place, {"a.txt": "a", "large": large})
     grow(source, 5)
     source("push")
+    user.command.append("-oRekeyLimit=1M")
     own, url, setting = user.git(git), ssh_url(server, place), f"protocol.version={version}"
     traced = own.run("-c", setting, "ls-remote", url, env={"GIT_TRACE_PACKET": "1"})
     assert ("< version 2" in traced.stderr) == (version == 2)

@@ -8,6 +8,8 @@ import time
 from collections.abc import Callable
 
 import asyncssh
+from asyncssh.constants import MSG_IGNORE
+from asyncssh.packet import SSHPacketLogger
 
 from monotrunk.auth.ssh_keys import fingerprint_of
 from monotrunk.errors import Unavailable
@@ -18,12 +20,21 @@ log = logging.getLogger(__name__)
 
 
 class SshConnection(asyncssh.SSHServerConnection):
-    """asyncssh heeds only the window that the client declares, which can be gigabytes wide."""
+    """Tells when output piles up. asyncssh heeds only the client's window, of up to 4 GiB."""
 
     def __init__(self, options: asyncssh.SSHServerConnectionOptions) -> None:
         super().__init__(asyncio.get_running_loop(), options)
         self.has_room = asyncio.Event()
-        self.has_room.set()
+        self._is_socket_full = False
+        self._look_for_room()
+
+    def send_packet(
+        self, pkttype: int, *args: bytes, handler: SSHPacketLogger | None = None
+    ) -> None:
+        # asyncssh sends one before every packet, which only a CBC cipher would need.
+        if pkttype != MSG_IGNORE:
+            super().send_packet(pkttype, *args, handler=handler)
+            self._look_for_room()
 
     def data_received(self, data: bytes, datatype: asyncssh.DataType = None) -> None:
         # OpenSSH holds a small packet back until the last one is acknowledged, which otherwise
@@ -33,10 +44,19 @@ class SshConnection(asyncssh.SSHServerConnection):
         super().data_received(data, datatype)
 
     def pause_writing(self) -> None:
-        self.has_room.clear()
+        self._is_socket_full = True
+        self._look_for_room()
 
     def resume_writing(self) -> None:
-        self.has_room.set()
+        self._is_socket_full = False
+        self._look_for_room()
+
+    def _look_for_room(self) -> None:
+        """Packets are deferred for as long as the client takes to agree on new keys."""
+        if (self._is_socket_full or self._deferred_packets) and not self.is_closed():
+            self.has_room.clear()
+        else:
+            self.has_room.set()
 
 
 class SshClient(asyncssh.SSHServer):
