@@ -6,8 +6,12 @@ import pty
 import subprocess
 from urllib.parse import quote
 
+import httpx
 import pytest
 
+from monotrunk.client import logins
+from monotrunk.client.clones import repo_of_remote
+from monotrunk.client.connection import find_server
 from tests.client.relay import relay_to
 from tests.support import INGEST_TOKEN, PUSH_TOKEN
 from tests.support.server import MONOTRUNK
@@ -172,3 +176,26 @@ def test_an_unknown_remote_is_sent_no_token_of_ours(account, server, relay, toke
     account.git("remote", "set-url", "origin", relay.url.replace("//", "//a:mt_theirs@"))
     account.run("capture", "list", MONOTRUNK_INGEST_TOKEN=INGEST_TOKEN)
     assert asked == []
+
+
+def test_a_login_makes_ssh_remotes_known(account, server, monkeypatch):
+    addresses = ["--ssh=ssh://git@Mono.example.com:2222", "--ssh=alias:"]
+    assert "--ssh must be" in account.run("login", server.url, "--ssh=host", status=1).stderr
+    account.run("login", server.url, *addresses, input=PUSH_TOKEN)
+    monkeypatch.setenv("XDG_CONFIG_HOME", account.environment["XDG_CONFIG_HOME"])
+    monkeypatch.delenv("MONOTRUNK_SERVER", raising=False)
+    repos = {
+        "ssh://me@mono.example.com:2222/project/a%20b.git": "/project/a b",
+        "ssh://mono.example.com:2222/": "/",
+        "git@alias:project/pay": "/project/pay",
+        "git@mono.example.com:project/pay": None,
+        "ssh://git@127.0.0.1/project/pay": None,
+    }
+    assert {each: repo_of_remote(each, httpx.URL(server.url)) for each in repos} == repos
+
+    logins.keep("https://another.example.com", "token")
+    clone = account.git.init("over-ssh")
+    clone("remote", "add", "origin", "git@alias:project/pay")
+    assert find_server(None, directory=str(clone.path)) == server.url
+    account.run("logout", server.url)
+    assert repo_of_remote("git@alias:project/pay", httpx.URL(server.url)) is None

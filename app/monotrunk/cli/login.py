@@ -13,13 +13,20 @@ MAX_INPUT_BYTES = 1 << 16
 
 @click.command(context_settings={"allow_extra_args": True})
 @click.argument("url")
-def login(url: str) -> None:
+@click.option(
+    "--ssh",
+    metavar="URL",
+    multiple=True,
+    help="The server's SSH address as your remotes spell it, so that those clones are known too.",
+)
+def login(url: str, ssh: tuple[str, ...]) -> None:
     """Keep a token for the server at URL, for Git and for the client commands.
 
     The token is asked for, or read from standard input.
     """
     from monotrunk.client import connection, git_credentials, logins
     from monotrunk.client.clones import LOOPBACK_NAMES
+    from monotrunk.client.ssh_remotes import parse_ssh_remote
     from monotrunk.client.terminal import one_line
     from monotrunk.client.tokens import TokenApi
 
@@ -27,6 +34,9 @@ def login(url: str) -> None:
     # Click's own refusal of a further argument would print it.
     if click.get_current_context().args or address.userinfo or {"?", "#"} & set(url):
         raise UserError("Give only the server's URL; the token is asked for, or read from a pipe.")
+    over_ssh = [found.address for found in map(parse_ssh_remote, ssh) if found]
+    if len(over_ssh) < len(ssh):
+        raise UserError("--ssh must be a URL such as ssh://git@mono.example.com:2222.")
     server = connection.name_of(address)
     if address.scheme == "http" and address.host not in LOOPBACK_NAMES:
         click.echo(f"Warning: tokens travel to {server} unencrypted.", err=True)
@@ -34,6 +44,8 @@ def login(url: str) -> None:
     with closing(connection.open_api(TokenApi, address, token, "your input")) as api:
         owner = api.me()["owner"]
     logins.keep(server, token)
+    if over_ssh:
+        logins.keep_ssh_addresses(server, over_ssh)
     git_credentials.install_helper(server)
     click.echo(f"Logged in to {server} as {one_line(owner)}.")
     for variable in (connection.SERVER_VARIABLE, connection.TOKEN_VARIABLE):

@@ -13,6 +13,8 @@ from urllib.parse import unquote
 
 import httpx
 
+from monotrunk.client import logins
+from monotrunk.client.ssh_remotes import parse_ssh_remote
 from monotrunk.errors import UserError
 from monotrunk.transcripts.places import Location, Place, absolute, location_in, relative_to
 
@@ -152,6 +154,9 @@ def remote_urls(directory: str) -> list[str]:
 
 
 def repo_of_remote(remote: str, server: httpx.URL) -> str | None:
+    if over_ssh := parse_ssh_remote(remote):
+        known = logins.ssh_addresses(str(server.copy_with(userinfo=b"")).rstrip("/"))
+        return over_ssh.repo if over_ssh.address in known else None
     try:
         url = httpx.URL(remote)
     except (httpx.InvalidURL, UnicodeError):

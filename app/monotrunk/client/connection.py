@@ -50,12 +50,13 @@ def find_server(named: str | None, has_token: bool = False, directory: str = "."
     if named := named or os.environ.get(SERVER_VARIABLE):
         return server_url(named)
     known = [httpx.URL(server) for server in logins.servers()]
-    for remote in _remotes(directory):
+    for spelled in _remote_urls(directory):
+        remote = _as_http(spelled)
         for server in (*known, DEFAULT_SERVER):
-            if repo_of_remote(str(remote), server):
+            if repo_of_remote(str(remote or spelled), server):
                 return server
         # Any other remote may be a stranger's host, so it is sent no token but its own.
-        if not has_token and remote.password.startswith(ISSUED_PREFIX):
+        if remote and not has_token and remote.password.startswith(ISSUED_PREFIX):
             return httpx.URL(scheme=remote.scheme, netloc=remote.netloc)
     if len(known) > 1:
         raise UserError(
@@ -90,7 +91,7 @@ def _given_token(token_file: Path | None) -> tuple[str, str] | None:
 
 
 def _found_token(server: httpx.URL, directory: str) -> tuple[str, str]:
-    for remote in _remotes(directory):
+    for remote in filter(None, map(_as_http, _remote_urls(directory))):
         # A configured push token in a remote would not do, as it works for code alone.
         if remote.password.startswith(ISSUED_PREFIX) and repo_of_remote(str(remote), server):
             return logins.checked_token(remote.password), "the clone's remote"
@@ -107,16 +108,15 @@ def _found_token(server: httpx.URL, directory: str) -> tuple[str, str]:
     )
 
 
-def _remotes(directory: str) -> list[httpx.URL]:
-    """Those of the clone that holds `directory`, as far as they are HTTP URLs."""
-    found = []
+def _remote_urls(directory: str) -> list[str]:
     try:
-        remotes = remote_urls(directory)
+        return remote_urls(directory)
     except UserError:  # Without Git there is no clone, and reading sessions needs none.
         return []
-    for remote in remotes:
-        try:
-            found.append(server_url(remote))
-        except UserError:
-            continue
-    return found
+
+
+def _as_http(remote: str) -> httpx.URL | None:
+    try:
+        return server_url(remote)
+    except UserError:
+        return None

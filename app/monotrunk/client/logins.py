@@ -24,22 +24,39 @@ def file_of(server: str) -> Path:
 
 
 def keep(server: str, token: str) -> None:
+    _replace(file_of(server), f"{token}\n")
+
+
+def keep_ssh_addresses(server: str, addresses: list[str]) -> None:
+    _replace(_ssh_file_of(server), "".join(f"{each}\n" for each in addresses))
+
+
+def ssh_addresses(server: str) -> list[str]:
+    """Where its user said that the server takes SSH. A host may run other SSH servers too."""
+    try:
+        return _ssh_file_of(server).read_text(encoding="utf-8-sig", errors="replace").split()
+    except OSError:
+        return []
+
+
+def _replace(target: Path, text: str) -> None:
     directory = _directory()
     directory.mkdir(mode=0o700, parents=True, exist_ok=True)
     # The draft is private from its first byte, and replaces the earlier token in one step.
     descriptor, draft = tempfile.mkstemp(prefix=".", dir=directory)
     try:
         with os.fdopen(descriptor, "w", encoding="utf-8") as file:
-            file.write(f"{token}\n")
+            file.write(text)
             file.flush()
             os.fsync(descriptor)
-        Path(draft).replace(file_of(server))
+        Path(draft).replace(target)
     finally:
         Path(draft).unlink(missing_ok=True)
 
 
 def forget(server: str) -> bool:
     """Whether there was a login."""
+    _ssh_file_of(server).unlink(missing_ok=True)
     try:
         file_of(server).unlink()
     except FileNotFoundError:
@@ -61,6 +78,10 @@ def checked_token(text: str) -> str:
     if not token or not token.isprintable():
         raise UserError("The token must be one line of text, and not blank.")
     return token
+
+
+def _ssh_file_of(server: str) -> Path:
+    return _directory() / f"ssh-{quote(server, safe='')}"
 
 
 def _directory() -> Path:

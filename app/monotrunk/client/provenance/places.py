@@ -30,7 +30,8 @@ class ServerClone:
         server = api.server.copy_with(userinfo=b"")
         raise UserError(
             f"The clone at {one_line(str(tree.root))} has no remote on {server}; "
-            "name its server with --server, or log in to it with `monotrunk login URL`."
+            "name its server with --server, or log in to it with `monotrunk login URL`. "
+            "For an SSH remote, add --ssh to the login."
         )
 
     def monorepo_path(self, path: str) -> str:
