@@ -2,6 +2,7 @@ import pytest
 
 from tests.pages.visitor import Visitor
 from tests.support import INGEST_TOKEN, PUSH_TOKEN, wait_until
+from tests.support.ssh import new_public_key
 from tests.support.tokens import admin_token, issue, issue_token
 
 
@@ -109,3 +110,21 @@ def test_a_holder_issues_only_narrower_tokens_and_keeps_a_refused_form(server):
     me = server.client(issued.texts("pre")[0]).get("/api/v1/me").json()
     assert (me["owner"], me["read"]) == ("dev", ["/project/a", "/project/b"])
     assert (me["write"], me["expires_at"]) == (["/project/a"], "2999-01-01T00:00:00Z")
+
+
+def test_a_holder_adds_and_removes_keys_of_its_own_token_only(server):
+    token = issue_token(server, owner="with-keys")
+    holder = Visitor(server, token["token"])
+    address = holder.get("/-/tokens").link("SSH keys")
+    page = holder.get(address)
+    refused = holder.submit(page, key="-----BEGIN KEY-----\r\nprivate")
+    assert (refused.status, "private" in refused.html) == (400, False)
+    assert holder.submit(page, key=f"{new_public_key('<b>laptop').strip()}\r\n").status == 303
+    page = holder.get(address)
+    assert page.texts("bdi", "title") == ["<b>laptop"]
+    other = Visitor(server, issue(server, owner="other"))
+    other.get(address, 404)
+    proof = other.get("/").field("proof")
+    assert other.post(address, proof=proof, remove=page.field("remove")).status == 404
+    assert holder.submit(page, remove=page.field("remove")).status == 303
+    assert "No keys" in holder.get(address).text

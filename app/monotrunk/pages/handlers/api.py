@@ -6,7 +6,17 @@ from functools import partial
 from starlette.responses import Response
 
 from monotrunk.git.pack_log import RepositoryRemoved
-from monotrunk.pages.handlers import account, code, history, home, reviews, search, sessions, usage
+from monotrunk.pages.handlers import (
+    account,
+    code,
+    history,
+    home,
+    reviews,
+    search,
+    sessions,
+    ssh_keys,
+    usage,
+)
 from monotrunk.pages.handlers.visit import Visit
 from monotrunk.pages.rendering.templates import StaticFile, static_files
 from monotrunk.pages.site import Site
@@ -23,6 +33,8 @@ _ROUTES: list[tuple[str, str, PageHandler]] = [
     ("POST", "/-/logout", account.sign_out),
     ("GET", "/-/tokens", account.show_tokens),
     ("POST", "/-/tokens", account.change_tokens),
+    ("GET", "/-/tokens/{id}/keys", ssh_keys.show_keys),
+    ("POST", "/-/tokens/{id}/keys", ssh_keys.change_keys),
     ("GET", "/-/reviews", reviews.show_reviews),
     ("POST", "/-/reviews", reviews.open_review),
     ("GET", "/-/reviews/{link}", reviews.show_review),
