@@ -44,7 +44,10 @@ async def list_statuses(
 
 
 async def _require_commit(monorepo: Monorepo, caller: Caller, path: str, commit: str) -> None:
-    """A run may outlast its branch, so any stored commit will do for one who may read them all."""
+    """A run may outlast its branch, so any stored commit will do for one who may read them all.
+
+    For a confined one, so will any that the feed has told of.
+    """
     sees_all = not revisions.admit(monorepo, caller, path).is_confined
     has_clones = sees_all and await tips.committed(monorepo.database, path)
     if has_clones and await monorepo.repository.has_commit(commit):
@@ -52,6 +55,8 @@ async def _require_commit(monorepo: Monorepo, caller: Caller, path: str, commit:
     try:
         await revisions.locate(monorepo, caller, path, commit)
     except ApiError:
+        if await monorepo.database.fetch_one("monorepo/landing_find_branch_head", path, commit):
+            return
         raise not_found(
             f"{quoted(path)} has no commit {commit}; give the path that it was cloned from"
         ) from None
