@@ -182,6 +182,16 @@ def test_a_confined_token_cannot_make_a_ref_of_what_it_may_not_read(team, git, w
     assert ids["outside"] not in team.author.refs(inside).values()
 
 
+def test_a_confined_ci_reports_on_a_head_that_was_forced_away(team, work, place):
+    ci = team.using(issue(team.server, owner="ci", write=[place]))
+    start, head = work.head(), work.commit({"a": "gone\n"})
+    push(work, "origin", "HEAD:refs/heads/topic")
+    push(work, "--force", "origin", f"{start}:topic")
+    said = {"commit": head, "context": "tests", "state": "success"}
+    ci.post("/statuses", path=place, **said).raise_for_status()
+    assert error(ci.post("/statuses", path=f"{place}/lib", **said))[0] == 404
+
+
 def test_each_setting_is_named_where_it_is_missing(make_server, git, place):
     api, source = Api(make_server()), local(git, {"a": "a\n"})
     push(source, api.url(place), "main")
@@ -197,4 +207,6 @@ def test_each_setting_is_named_where_it_is_missing(make_server, git, place):
     api.server.restart()
     said = push(source, "-o", "review", api.url(place), "HEAD:refs/heads/x")
     assert "no monorepo.protected entry" in said
+    source.commit({"a": "b\n"})
+    assert "a review needs a branch" in refused(source, "-o", "review", api.url(place), "main")
     assert "/api/v1/cl/list" not in api.server.document["paths"]

@@ -1,7 +1,7 @@
 """Change lists on trunk: following a branch, comments, and the ways to merge."""
 
 from tests.monorepo.api import ok
-from tests.monorepo.repositories import local
+from tests.monorepo.repositories import local, unique
 from tests.support.tokens import issue
 from tests.teamwork.team import LINES, error, propose, push, refused
 
@@ -73,6 +73,14 @@ def test_opening_says_what_to_do_instead(shop):
     )
     assert error(api.post("/cl", **asked | {"branch": "absent"}))[0] == 404
     assert error(api.post("/cl", **asked | {"branch": "main"}))[0] == 409
+
+
+def test_an_import_refuses_a_push_that_asks_for_a_review(team, git):
+    api, path, source = team.author, f"/third-party/{unique()}", local(git, {"a": "a\n"})
+    push(source, api.url(path), "main", "main:topic")
+    source.commit({"a": "b\n"})
+    assert "has no change lists" in refused(source, "-o", "review", api.url(path), "main")
+    assert "has no change lists" in error(api.post("/cl", path=path, branch="topic", title=""))[1]
 
 
 def test_comments_are_on_the_whole_or_on_a_line(shop):
@@ -168,7 +176,8 @@ def test_the_detail_tells_of_a_conflict(shop):
     team.land(links[0])
     team.lead.approve(links[1]).raise_for_status()
     detail = team.lead.change_list(links[1])
-    assert (detail["can_merge"], detail["missing"]) == (False, ['merge conflict in "tax.py"'])
+    said = 'merge conflict in "tax.py"; rebase onto main, and force-push the branch'
+    assert (detail["can_merge"], detail["missing"]) == (False, [said])
 
 
 def test_no_approval_is_needed_where_none_is_asked_for(team):

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from click.testing import CliRunner
 
 from monotrunk.cli.main import main
+from monotrunk.client.reviews.api import ReviewApi
 from tests.monorepo.api import ok
 from tests.monorepo.ci_recipe import needs_recipe_tools, running_recipe
 from tests.monorepo.repositories import unique
@@ -13,7 +14,7 @@ from tests.provenance.team import MONDAY, AgentSession, function
 from tests.support import Git, wait_until
 from tests.support.environment import clean_environment
 from tests.support.tokens import issue
-from tests.teamwork.team import propose, refused
+from tests.teamwork.team import propose, push, refused
 from tests.webhooks.receiver import Receiver
 
 TEST = "#!/bin/sh\ngrep -q round refund.py\n"
@@ -60,6 +61,10 @@ def test_from_a_branch_to_a_merge(strict_shop, tmp_path, monkeypatch):
 
     with running_recipe(ci, variables):
         wait_until(lambda: ok(team.ci.tag(pay, unique())) and (ci.path / "cursor").exists())
+        # A branch that is gone must not stand in the way of the next one's name.
+        push(work, "origin", "HEAD~1:refs/heads/refunds/draft")
+        wait_until(lambda: (ci.path / "work" / "refund.py").exists())
+        push(work, "origin", ":refunds/draft")
         link = propose(work, "refunds", "-o", "title=Refunds")
         wait_until(lambda: team.lead.change_list(link)["checks"][0]["state"] == "success")
 
@@ -88,6 +93,22 @@ def test_from_a_branch_to_a_merge(strict_shop, tmp_path, monkeypatch):
     monkeypatch.chdir(above.path)
     assert above("log", "-1", "--format=%s") == "Refunds"
     assert PROMPT in lead("why", "pay/refund.py:2")
+
+
+def test_show_fails_if_the_head_moved_while_it_read(shop, tmp_path, monkeypatch):
+    clone, files = shop.clone(), ReviewApi.files
+    clone.commit({"a": "a\n"})
+    link = propose(clone)
+
+    def after_a_push(*arguments):
+        clone.commit({"b": "b\n"})
+        propose(clone)
+        return files(*arguments)
+
+    monkeypatch.setattr(ReviewApi, "files", after_a_push)
+    lead = terminal(shop.team.server, "lead-secret", tmp_path)
+    said = lead("review", "show", link, status=1)
+    assert f"is now at {clone.head()}" in said
 
 
 def test_a_webhook_tells_each_step(make_server, team, tmp_path):

@@ -88,11 +88,12 @@ def show(link: str, with_diff: bool, as_json: bool) -> None:
                 {"diffs": [*diffs]} if with_diff else {}
             )
             click.echo(json.dumps({**detail, **more}, indent=2))
-            return
-        print_change_list(detail, files, comments)
-        write = raw_output()
-        for each in diffs:
-            write(f"\n{each['data']}".encode())
+        else:
+            print_change_list(detail, files, comments)
+            write = raw_output()
+            for each in diffs:
+                write(f"\n{each['data']}".encode())
+        _head_of(api, link, detail["head"])  # Or the files may be another head's.
 
 
 @review.command(name="open")

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
@@ -49,6 +49,16 @@ async def changed_by_merge(workspace: Workspace, commit: str) -> list[bytes]:
     """The files that differ from every parent's."""
     options = ("-r", "-z", "-c", "--name-only", "--no-commit-id")
     return (await workspace.run(git("diff-tree", *options, operands=[commit]))).split(b"\0")[:-1]
+
+
+async def changed_by_commits(
+    workspace: Workspace, commits: Iterable[str], within: Sequence[str] = ()
+) -> set[bytes]:
+    """The files in which any of the commits differs from every one of its parents."""
+    options = ("--stdin", "--root", "-r", "-z", "-c", "--name-only", "--no-commit-id")
+    compare = git("diff-tree", *options, "--no-renames", paths=within)
+    output = await workspace.run(compare, "".join(f"{each}\n" for each in commits).encode())
+    return set(output.split(b"\0")[:-1])
 
 
 async def added_directories(

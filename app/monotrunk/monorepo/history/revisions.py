@@ -137,13 +137,17 @@ async def in_directories(
         # Looking for an absent object takes longer, which would tell a confined reader of others.
         may_exist = reader.is_confined or await repository.has_commit(rev.lower())
         return await _holder(repository, directories, rev.lower()) if may_exist else None
-    for scope, known in directories.items():
-        for oid in (known[name] for name in names if name in known):
-            if own := await _holder(repository, {scope: known}, oid):
-                return own
-            # A tag whose target lies outside its directory's history.
-            if not reader.is_confined and await repository.has_commit(oid):
-                return await _holder(repository, directories, oid) or ScopedCommit(oid, scope)
+    found = [(scope, name) for scope in directories for name in names if name in directories[scope]]
+    if monorepo.protection.overlaps(path):  # Or an unreviewed branch could pass for a tag above.
+        found.sort(key=lambda each: names.index(each[1]))
+    for scope, name in found:
+        known = directories[scope]
+        oid = known[name]
+        if own := await _holder(repository, {scope: known}, oid):
+            return own
+        # A tag whose target lies outside its directory's history.
+        if not reader.is_confined and await repository.has_commit(oid):
+            return await _holder(repository, directories, oid) or ScopedCommit(oid, scope)
     return None
 
 

@@ -15,9 +15,11 @@ from monotrunk.monorepo import paths
 from monotrunk.monorepo.errors import conflict, import_removed, quoted
 from monotrunk.monorepo.imports.protection import guard_push
 from monotrunk.monorepo.lfs.pushed import link_pointers
+from monotrunk.monorepo.review.change_lists import none_in_import
 from monotrunk.monorepo.service import ImportRepo, Monorepo
 from monotrunk.monorepo.tags.pushed import describe_tags, store_tags
 from monotrunk.monorepo.tags.records import REF_PREFIX, TagRecord
+from monotrunk.monorepo.transport.push_options import REVIEW
 from monotrunk.monorepo.transport.pushes import Push
 from monotrunk.monorepo.trunk import landing, tips, trees
 from monotrunk.monorepo.trunk.landing import Cause, RefMove
@@ -41,6 +43,8 @@ class _Checked:
 async def push_import(monorepo: Monorepo, push: Push, imported: ImportRepo | None) -> None:
     push.screen_names()
     with push.refusing_all():
+        if monorepo.has_branches and REVIEW in push.request.options:
+            raise none_in_import()
         while imported is None:
             if await _register(monorepo, push):
                 return

@@ -29,6 +29,11 @@ _EVENTS: dict[ChangeListStatus, ChangeListEventType] = {
     "Merged": "cl.merged",
     "Closed": "cl.closed",
 }
+_WAYS_ON: dict[ChangeListStatus, str] = {
+    "Open": "there is nothing to do",
+    "Merged": "open a new one for further changes",
+    "Closed": "reopen it first",
+}
 
 
 def label(text: str) -> str:
@@ -68,6 +73,7 @@ class ChangeList:
     description: str = ""
     follows_branch: bool = False
     merge_commit: str | None = None
+    joint_base: str | None = None  # Never stored: what stands for its bases, if it has several.
 
     @property
     def branch_name(self) -> str | None:
@@ -75,18 +81,25 @@ class ChangeList:
 
     @property
     def old_side(self) -> str:
-        return self.base or EMPTY_TREE_ID
+        return self.joint_base or self.base or EMPTY_TREE_ID
 
     def full_path(self, change: FileChange) -> str:
         return paths.join(self.path, spelled_path(change.path))
 
     def require_status(self, status: ChangeListStatus) -> None:
         if self.status != status:
-            raise conflict(f"change list {self.link} is {self.status}, not {status}")
+            reason = f"change list {self.link} is {self.status}, not {status}"
+            raise self.refusal(reason, _WAYS_ON[self.status])
 
     def require_head(self, head: str | None) -> None:
         if head is not None and head.lower() != self.head:
-            raise conflict(f"change list {self.link} is now at {self.head}")
+            raise self.refusal(
+                f"change list {self.link} is now at {self.head}", "read what changed, and name that"
+            )
+
+    def refusal(self, reason: str, advice: str) -> ApiError:
+        """The Review form's change lists keep their released texts."""
+        return conflict(f"{reason}; {advice}" if self.follows_branch else reason)
 
     async def require_coverage(self, workspace: Workspace, caller: Caller) -> None:
         if not caller.covers(self.path):
@@ -120,6 +133,14 @@ async def find_following(transaction: Connection, path: str, ref: str) -> Change
 
 def unrelated(path: str) -> ApiError:
     return conflict(f"unrelated history: it shares no commit with {path}")
+
+
+def unrelated_branch(path: str) -> ApiError:
+    return conflict(f"{unrelated(path).message}; rebase it onto main in a clone of that")
+
+
+def none_in_import() -> ApiError:
+    return conflict("an ImportRepo has no change lists; push to it without a review")
 
 
 async def writers_of(queries: Database | Connection, change_list: ChangeList) -> set[str]:

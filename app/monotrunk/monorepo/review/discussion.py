@@ -1,10 +1,13 @@
 """Commenting on a change list, and approving it."""
 
 from monotrunk.auth.caller import Caller
-from monotrunk.git import diff
+from monotrunk.git.workspace import Workspace
+from monotrunk.monorepo import paths
 from monotrunk.monorepo.errors import bad_request, conflict, not_found, quoted
 from monotrunk.monorepo.review import change_lists
+from monotrunk.monorepo.review.forks import Fork
 from monotrunk.monorepo.review.loading import examining, load_readable
+from monotrunk.monorepo.review.showing import shown_changes
 from monotrunk.monorepo.service import Monorepo
 from monotrunk.monorepo.spelling import spelled_path
 from monotrunk.monorepo.trunk.writer import WriteBatch
@@ -24,6 +27,8 @@ async def approve(monorepo: Monorepo, caller: Caller, link: str, head: str) -> A
             raise Forbidden("a token that its holder issued cannot approve; use one from an admin")
         await fork.change_list.require_coverage(workspace, approver)
         fork.change_list.require_head(head)
+        shown = await _shown_files(monorepo, workspace, fork)
+    files = [paths.join(fork.change_list.path, each) for each in shown]
 
     async def apply(batch: WriteBatch) -> ApprovalGiven:
         current = await change_lists.load(batch.transaction, link)
@@ -32,7 +37,7 @@ async def approve(monorepo: Monorepo, caller: Caller, link: str, head: str) -> A
         current.require_status("Open")
         current.require_head(head)
         time = await batch.transaction.fetch_value(
-            "monorepo/approval_store", current.id, approver.name, approver.paths
+            "monorepo/approval_store", current.id, approver.name, approver.paths, files
         )
         await change_lists.announce(batch, "cl.approved", current, approver.name)
         return {"owner": approver.name, "head": current.head, "time": format_time(time)}
@@ -47,12 +52,14 @@ async def add_comment(
     owner, path, line = monorepo.access.writer(caller).name, body.get("path"), body.get("line")
     if line is not None and path is None:
         raise bad_request("line needs path, the file that it counts in")
-    async with examining(monorepo, caller, link) as (workspace, (read, _, _)):
+    async with examining(monorepo, caller, link) as (workspace, fork):
+        read = fork.change_list
         read.require_head(body.get("head"))
-        if path is not None:
-            changes = await diff.changed_files(workspace, read.old_side, read.head)
-            if path not in (spelled_path(each.path) for each in changes):
-                raise not_found(f"change list {link} does not change {quoted(path)}")
+        if path is not None and path not in await _shown_files(monorepo, workspace, fork):
+            raise not_found(
+                f"change list {link} does not change {quoted(path)}; "
+                f"name one of its files, from {quoted(read.path)}"
+            )
 
     async def apply(batch: WriteBatch) -> Comment:
         row = await batch.transaction.fetch_one(
@@ -77,6 +84,11 @@ async def list_comments(
         )
     )
     return {"items": [_shown(row) for row in rows], "next_cursor": next_cursor}
+
+
+async def _shown_files(monorepo: Monorepo, workspace: Workspace, fork: Fork) -> set[str]:
+    changes = [each.change for each in await shown_changes(monorepo, workspace, fork)]
+    return {spelled_path(name) for each in changes for name in (each.old_path, each.path)}
 
 
 def _shown(row: Row) -> Comment:

@@ -27,7 +27,7 @@ async def examining(
     monorepo: Monorepo, caller: Caller, link: str
 ) -> AsyncIterator[tuple[Workspace, Fork]]:
     found = await load_readable(monorepo, caller, link)
-    merges = await forks.last_merges(monorepo.database, found.path)
+    merges = await forks.last_merges(monorepo.database, found)
     tip = await tips.committed(monorepo.database, found.path)
     async with monorepo.repository.workspace() as workspace:
         yield workspace, await forks.find_fork(workspace, found, tip, merges)

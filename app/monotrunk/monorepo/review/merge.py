@@ -7,7 +7,8 @@ from functools import partial
 from typing import NamedTuple
 
 from monotrunk.auth.caller import Caller
-from monotrunk.git import history
+from monotrunk.config.model import ProtectedDirectory
+from monotrunk.git import diff, history
 from monotrunk.git.incoming import Incoming
 from monotrunk.git.objects import COMMIT
 from monotrunk.git.process import Priority
@@ -18,10 +19,10 @@ from monotrunk.monorepo.errors import conflict
 from monotrunk.monorepo.lfs.merged import carry_links
 from monotrunk.monorepo.review import change_lists, forks, messages
 from monotrunk.monorepo.review.change_lists import ChangeList
-from monotrunk.monorepo.review.forks import Fork
 from monotrunk.monorepo.review.merge_result import MergeResult, PathGone, guard_layout, work_out
 from monotrunk.monorepo.review.rules import Vouching, entries_touched
 from monotrunk.monorepo.service import Monorepo
+from monotrunk.monorepo.spelling import spelled_path
 from monotrunk.monorepo.transport.creation import check_creatable
 from monotrunk.monorepo.trunk import departures, landing, tips, trees
 from monotrunk.monorepo.trunk.journal import ScopedCommit
@@ -39,6 +40,8 @@ class _KeptCommits(NamedTuple):
     head: str
     commits: int
     carried: Carried
+    protected: list[ProtectedDirectory]  # Those below its path that any of the commits changes.
+    files: list[str]  # Those that any of them changes, if anything here is protected.
 
 
 async def merge(
@@ -87,14 +90,23 @@ class _Merge:
             ScopedCommit(change_list.head, change_list.path),
         )
         last = tip or await tips.committed_tombstone(self.monorepo.database, head.scope)
+        merges = await forks.last_merges(self.monorepo.database, change_list)
         async with repository.workspace() as workspace:
             # Copying is costly, so what would certainly be refused is refused first.
-            await self._admit(workspace, change_list)
+            fork = await forks.find_fork(workspace, change_list, tip, merges)
+            await self._admit(workspace, fork.change_list)
+            # These hold under the lock too, since a later tip only has more of the commits.
+            protection, files = self.monorepo.protection, []
+            protected = await protection.changed_on_the_way(workspace, head.scope, tip, head.oid)
+            if protected or protection.covering(head.scope):
+                commits = await history.commits_since(workspace, tip, [head.oid])
+                changed = await diff.changed_by_commits(workspace, commits)
+                files = [paths.join(head.scope, spelled_path(each)) for each in changed]
             known = last if last and await history.merge_base(workspace, last, head.oid) else None
             count = await history.count_commits(workspace, known, head.oid)
             stored = Incoming(repository, workspace)
             async with carry_push(repository, stored, head, known, count) as carried:
-                yield _KeptCommits(head.oid, count, carried)
+                yield _KeptCommits(head.oid, count, carried, protected, files)
 
     async def _admit(self, workspace: Workspace, change_list: ChangeList) -> None:
         await change_list.require_coverage(workspace, self.caller)
@@ -105,7 +117,7 @@ class _Merge:
         stored = await change_lists.load(batch.transaction, self.link)
         path, root = stored.path, await tips.root_tree(batch)
         tip, before = await batch.ref(path, tips.MAIN), await trees.directory_id(batch, root, path)
-        merges = await forks.last_merges(batch.transaction, path)
+        merges = await forks.last_merges(batch.transaction, stored)
         async with batch.repository.workspace(batch.head, Priority.WRITER) as workspace:
             fork = await forks.find_fork(workspace, stored, tip, merges)
             await self._admit(workspace, fork.change_list)
@@ -119,7 +131,7 @@ class _Merge:
             else:
                 await check_creatable(self.monorepo.layout, batch, root, path, self.caller)
             await self._check(batch, workspace, path, result, before)
-            cleared = await self._clear(batch, workspace, fork, result, keeps_commits=bool(kept))
+            cleared = await self._clear(batch, stored, result, kept)
             await carry_links(batch, workspace, fork.change_list, result.changes)
             cause = Cause("merge", self.caller.name, cleared=cleared)
             if kept:
@@ -152,23 +164,17 @@ class _Merge:
     async def _clear(
         self,
         batch: WriteBatch,
-        workspace: Workspace,
-        fork: Fork,
+        change_list: ChangeList,
         result: MergeResult,
-        *,
-        keeps_commits: bool,
+        kept: _KeptCommits | None,
     ) -> list[str]:
         """Refuses unless each protected directory that it touches has its due. Returns those."""
-        protection, (change_list, tip, _) = batch.protection, fork
-        entries = entries_touched(protection, change_list.path, result.changes)
-        if keeps_commits:
-            passed = await protection.changed_on_the_way(
-                workspace, change_list.path, tip, change_list.head
-            )
-            entries += [each for each in passed if each not in entries]
+        entries = entries_touched(batch.protection, change_list.path, result.changes)
+        if kept:
+            entries += [each for each in kept.protected if each not in entries]
         if entries:
             vouching = await Vouching.of(batch.transaction, change_list)
-            if missing := vouching.missing(entries, result.changes):
+            if missing := vouching.missing(entries, result.changes, kept.files if kept else ()):
                 raise conflict(f"change list {self.link} cannot merge yet: {'; '.join(missing)}")
         return [each.path for each in entries]
 

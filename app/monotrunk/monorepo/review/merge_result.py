@@ -10,6 +10,7 @@ from monotrunk.git.repository import ObjectReader
 from monotrunk.git.workspace import Workspace
 from monotrunk.monorepo import paths
 from monotrunk.monorepo.errors import conflict, empty_directory, quoted
+from monotrunk.monorepo.review.change_lists import ChangeList
 from monotrunk.monorepo.review.forks import Fork
 from monotrunk.monorepo.service import Monorepo
 from monotrunk.monorepo.spelling import spelled_path
@@ -38,11 +39,12 @@ async def work_out(reader: ObjectReader, workspace: Workspace, fork: Fork) -> Me
     else:
         base = None if squashed else change_list.base
         if base and not await history.is_ancestor(workspace, base, tip):
-            raise conflict(
-                f"{quoted(change_list.path)} was deleted after this change list was made"
+            raise change_list.refusal(
+                f"{quoted(change_list.path)} was deleted after this change list was made",
+                "make the change anew in a fresh clone",
             )
         ours = await _as_if_merged(reader, workspace, tip, squashed) if squashed else tip
-        tree = await _three_way(workspace, ours, change_list.head)
+        tree = await _three_way(workspace, ours, change_list)
     changes = await diff.changed_files(workspace, tip or EMPTY_TREE_ID, tree)
     return MergeResult(tree, {change_list.full_path(each): each for each in changes})
 
@@ -73,12 +75,13 @@ async def _as_if_merged(
     return ours.oid
 
 
-async def _three_way(workspace: Workspace, ours: str, theirs: str) -> str:
+async def _three_way(workspace: Workspace, ours: str, theirs: ChangeList) -> str:
     try:
-        tree = await diff.merge(workspace, ours, theirs)
+        tree = await diff.merge(workspace, ours, theirs.head)
     except diff.MergeConflict as error:
         names = (quoted(spelled_path(path)) for path in error.paths[:_NAMED_CONFLICTS])
-        raise conflict(f"merge conflict in {', '.join(names)}") from None
+        advice = "rebase onto main, and force-push the branch"
+        raise theirs.refusal(f"merge conflict in {', '.join(names)}", advice) from None
     if tree == EMPTY_TREE_ID:
         raise empty_directory()
     return tree

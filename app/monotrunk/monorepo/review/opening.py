@@ -24,6 +24,8 @@ async def open_change_list(
 ) -> OpenedChangeList:
     writer, path = monorepo.access.writer(caller), paths.tag_path(body["path"])
     writer.require(path)
+    if monorepo.layout.is_in_imports(path):
+        raise change_lists.none_in_import()
     ref = tips.BRANCH_PREFIX + body["branch"]
     if ref == tips.MAIN:
         raise conflict("a change list merges into main; push your work to another branch")
@@ -94,5 +96,5 @@ async def _free_branch(
         raise conflict(f"change list {other.link} is open for the branch {name}; use that one")
     base = tip and await history.merge_base(workspace, tip, head)
     if tip and not base:
-        raise change_lists.unrelated(path)
+        raise change_lists.unrelated_branch(path)
     return base, head

@@ -13,6 +13,7 @@ from monotrunk.monorepo.review.loading import examining, load_readable
 from monotrunk.monorepo.review.merge import merge
 from monotrunk.monorepo.review.merge_result import guard_layout, work_out
 from monotrunk.monorepo.review.rules import Vouching, entries_touched
+from monotrunk.monorepo.review.showing import shown_changes
 from monotrunk.monorepo.service import Monorepo
 from monotrunk.monorepo.spelling import spelled_path
 from monotrunk.web.errors import ApiError
@@ -49,8 +50,12 @@ async def list_change_lists(
 
 async def get_change_list(monorepo: Monorepo, caller: Caller, link: str) -> ChangeListDetail:
     async with examining(monorepo, caller, link) as (workspace, fork):
-        found = fork.change_list
-        changed, obstacles = await _rehearse(monorepo, workspace, fork)
+        return await detail_of(monorepo, workspace, fork)
+
+
+async def detail_of(monorepo: Monorepo, workspace: Workspace, fork: Fork) -> ChangeListDetail:
+    found = fork.change_list
+    changed, obstacles = await _rehearse(monorepo, workspace, fork)
     vouching = await Vouching.of(monorepo.database, found)
     is_open = found.status == "Open"
     entries = entries_touched(monorepo.protection, found.path, changed) if is_open else []
@@ -79,15 +84,15 @@ async def _rehearse(
         result = await work_out(monorepo.repository, workspace, fork)
         await guard_layout(monorepo, workspace, found.path, result)
     except ApiError as refusal:
-        return [found.full_path(each) for each in await _changes(workspace, found)], [
-            refusal.message
-        ]
+        proposed = await diff.changed_files(workspace, found.old_side, found.head)
+        return [found.full_path(each) for each in proposed], [refusal.message]
     return list(result.changes), []
 
 
 async def list_changed_files(monorepo: Monorepo, caller: Caller, link: str) -> list[ChangedFile]:
-    async with examining(monorepo, caller, link) as (workspace, (found, _, _)):
-        return [_changed_file(each) for each in await _changes(workspace, found)]
+    async with examining(monorepo, caller, link) as (workspace, fork):
+        shown = await shown_changes(monorepo, workspace, fork)
+    return [_changed_file(each.change) for each in shown]
 
 
 async def list_diffs(
@@ -95,10 +100,10 @@ async def list_diffs(
 ) -> FileDiffPage:
     limit, offset = page_window(page, per_page)
     items, size = [], 0
-    async with examining(monorepo, caller, link) as (workspace, (found, _, _)):
-        changes = await _changes(workspace, found)
-        for change in changes[offset : offset + limit]:
-            patch = await diff.patch(workspace, found.old_side, found.head, change)
+    async with examining(monorepo, caller, link) as (workspace, fork):
+        changes = await shown_changes(monorepo, workspace, fork)
+        for change, old_side, new_side in changes[offset : offset + limit]:
+            patch = await diff.patch(workspace, old_side, new_side, change)
             if (size := size + len(patch)) > _MAX_PAGE_BYTES:
                 raise bad_request("this page of diffs is over 64 MiB; ask for fewer per page")
             items.append(
@@ -119,10 +124,6 @@ async def merge_change_list(
     writer = monorepo.access.writer(caller)
     found = await load_readable(monorepo, caller, link)
     await merge(monorepo, writer, found, expected_head, strategy, (message or "").strip() or None)
-
-
-async def _changes(workspace: Workspace, found: ChangeList) -> list[FileChange]:
-    return await diff.changed_files(workspace, found.old_side, found.head, find_renames=True)
 
 
 def _summary(found: ChangeList) -> ChangeListSummary:

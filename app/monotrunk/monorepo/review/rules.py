@@ -42,8 +42,21 @@ class Vouching:
             [each for each in statuses if each["owner"] not in writers],
         )
 
-    def missing(self, entries: Sequence[ProtectedDirectory], changed: Collection[str]) -> list[str]:
-        return [lack for entry in entries for lack in self._lacking(entry, changed)]
+    def missing(
+        self,
+        entries: Sequence[ProtectedDirectory],
+        changed: Collection[str],
+        on_the_way: Collection[str] = (),
+    ) -> list[str]:
+        """`on_the_way` has the files that commits change which the merge keeps."""
+        return [
+            lack
+            for entry in entries
+            for lack in (
+                *self._lacking_approvals(entry, changed, on_the_way),
+                *self._lacking_checks(entry),
+            )
+        ]
 
     def shown_approvals(self) -> list[Approval]:
         return [
@@ -62,19 +75,28 @@ class Vouching:
             checks.setdefault(status["context"], _check(status["context"], status))
         return list(checks.values())
 
-    def _lacking(self, entry: ProtectedDirectory, changed: Collection[str]) -> Iterator[str]:
-        inside = [each for each in changed if paths.is_within(each, entry.path)] or [entry.path]
-        given = sum(
-            all(is_covered(each, approval["write_paths"]) for each in inside)
-            for approval in self.approvals
-            if not entry.approvers or approval["owner"] in entry.approvers
-        )
+    def _lacking_approvals(
+        self, entry: ProtectedDirectory, changed: Collection[str], on_the_way: Collection[str]
+    ) -> Iterator[str]:
+        inside = {each for each in changed if paths.is_within(each, entry.path)}
+        written = inside.union(each for each in on_the_way if paths.is_within(each, entry.path))
+        given, outdated = 0, ""
+        for approval in self.approvals:
+            owner, scopes = approval["owner"], approval["write_paths"]
+            if entry.approvers and owner not in entry.approvers:
+                continue
+            if unseen := inside.difference(approval["shown_paths"]):
+                outdated += f" ({owner} approved before it came to change {quoted(min(unseen))})"
+            else:
+                given += all(is_covered(each, scopes) for each in written or [entry.path])
         if (count := entry.approvals - given) > 0:
             who = _either(entry.approvers) or "someone who may write there"
             yield (
                 f"{quoted(entry.path)} needs {count} more approval{'s' * (count > 1)} "
-                f"from {who}, and not from an author"
+                f"from {who}, and not from an author{outdated}"
             )
+
+    def _lacking_checks(self, entry: ProtectedDirectory) -> Iterator[str]:
         for context in entry.checks:
             status, check = self._status(entry, context), f"the check {quoted(context)}"
             if status is None:

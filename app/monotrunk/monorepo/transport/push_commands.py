@@ -48,7 +48,7 @@ def _forbidden(monorepo: Monorepo, push: Push, command: Command) -> str | None:
         return "push a commit to a branch name to open a change list; close one through the API"
     for entry in monorepo.protection.covering(push.path):
         return needs_review(entry).message
-    if monorepo.protection and REVIEW in push.request.options:
+    if monorepo.has_branches and REVIEW in push.request.options:
         return "a review needs a branch: git push -o review origin HEAD:refs/heads/NAME"
     return None
 

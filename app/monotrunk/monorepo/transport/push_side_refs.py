@@ -104,7 +104,7 @@ class SideRefs:
             if ref.startswith(tips.BRANCH_PREFIX):
                 followers[ref] = await follower_of(batch, path, ref)
                 if new and self.tip and not self.bases[ref] and (self.wish or followers[ref]):
-                    self.refusals[ref] = change_lists.unrelated(path).message
+                    self.refusals[ref] = change_lists.unrelated_branch(path).message
         if self.refusals and self.push.is_atomic:
             raise conflict("atomic push failed: another ref was refused")
         yield

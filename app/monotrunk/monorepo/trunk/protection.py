@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from monotrunk.config.model import ProtectedDirectory
-from monotrunk.git import history
+from monotrunk.git import diff, history
 from monotrunk.git.repository import ObjectReader
 from monotrunk.git.tree import Tree
 from monotrunk.git.workspace import Workspace
@@ -69,14 +69,24 @@ class Protection:
         """
         below = self.below(path)
         graph = await history.graph(workspace, head, since=old) if below else {}
-        changed = []
-        for entry in below if graph else ():
-            commits, inside = [*graph, *history.boundary(graph)], paths.relative(entry.path, path)
-            ids = await history.directory_ids(workspace, commits, inside[1:])
-            inherited = ([ids[each] for each in parents] or [None] for parents in graph.values())
-            if any(ids[oid] not in known for oid, known in zip(graph, inherited, strict=True)):
-                changed.append(entry)
-        return changed
+        return [
+            entry
+            for entry in (below if graph else ())
+            if await _is_changed(workspace, graph, paths.relative(entry.path, path))
+        ]
+
+
+async def _is_changed(workspace: Workspace, graph: history.Graph, inside: str) -> bool:
+    """Whether a commit has the directory as none of its parents does."""
+    ids = await history.directory_ids(workspace, [*graph, *history.boundary(graph)], inside[1:])
+    inherited = ([ids[each] for each in parents] or [None] for parents in graph.values())
+    if any(ids[oid] not in known for oid, known in zip(graph, inherited, strict=True)):
+        return True
+    # Where there is no directory, a link or a submodule may stand in its place, or on the way.
+    lacking = [oid for oid in graph if ids[oid] is None]
+    way = [each[1:] for each in paths.lineage(inside)[1:]]
+    files = await diff.changed_by_commits(workspace, lacking, way[:1]) if lacking else set()
+    return not files.isdisjoint(each.encode() for each in way)
 
 
 def protected(path: str, advice: str) -> ApiError:
