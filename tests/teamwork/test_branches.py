@@ -77,7 +77,7 @@ def test_a_refused_branch_stops_main_only_in_an_atomic_push(team, work, place):
     refs = "origin", "HEAD:main", "HEAD:refs/heads/fix/more"
     assert "'refs/heads/fix' exists" in refused(work, "--atomic", *refs)
     assert branches(team.author, place) == {"main": start, "fix": start}
-    assert "'refs/heads/fix' exists" in refused(work, *refs)
+    assert "cannot be created; rename it" in refused(work, *refs)
     assert branches(team.author, place) == {"main": head, "fix": start}
 
 

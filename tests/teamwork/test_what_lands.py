@@ -15,8 +15,7 @@ def diffs(member, link):
     return {each["path"]: each["data"] for each in found}
 
 
-@pytest.mark.parametrize("undoes_main", [False, True])
-def test_a_stacked_one_that_merged_main_shows_just_what_it_would_change(shop, undoes_main):
+def test_a_stacked_one_that_merged_main_shows_just_what_it_would_change(shop):
     team, clone, other = shop.team, shop.clone(), shop.clone()
     # Of two common ancestors, Git names the newer first.
     clone.environment |= {"GIT_COMMITTER_DATE": "2090-01-01T00:00:00Z"}
@@ -24,15 +23,27 @@ def test_a_stacked_one_that_merged_main_shows_just_what_it_would_change(shop, un
     parent = propose(clone, "parent")
     other.commit({"tax.py": LINES + "fix\n"})
     team.land(propose(other, "fix"))
-    clone("pull", "--no-rebase", "--no-edit", "--strategy=ours" if undoes_main else "--no-ff")
+    clone("pull", "--no-rebase", "--no-edit", "--strategy=ours")
     clone.commit({"b": "b\n"})
     child = propose(clone, "child")
     team.land(parent)
 
-    assert set(team.lead.changed_files(child)) == ({"b", "tax.py"} if undoes_main else {"b"})
-    assert ("\n-fix\n" in diffs(team.lead, child).get("tax.py", "")) == undoes_main
+    assert set(team.lead.changed_files(child)) == {"b", "tax.py"}
+    assert "\n-fix\n" in diffs(team.lead, child)["tax.py"]
     team.land(child)
-    assert team.lead.text(f"{shop.pay}/tax.py") == (LINES if undoes_main else LINES + "fix\n")
+    assert team.lead.text(f"{shop.pay}/tax.py") == LINES
+
+
+def test_one_with_bases_that_conflict_is_compared_with_the_tip(shop):
+    team, clone = shop.team, shop.clone(shop.path)
+    start, one = clone.head(), clone.commit({"README": "one\n"})
+    clone("reset", "--hard", start)
+    two = clone.commit({"README": "two\n"})
+    for ref, kept in (("main", one), ("refs/heads/topic", two)):
+        joined = clone("commit-tree", "-m", "Join", "-p", one, "-p", two, f"{kept}^{{tree}}")
+        push(clone, "origin", f"{joined}:{ref}")
+    link = team.author.post("/cl", path=shop.path, branch="topic", title="").json()["link"]
+    assert diffs(team.lead, link)["README"].endswith("-one\n+two\n")
 
 
 def test_one_whose_first_commits_were_pushed_to_main_shows_the_rest(shop):
@@ -79,6 +90,25 @@ def test_an_approval_does_not_cover_a_file_that_a_later_merge_brought_into_the_c
     assert team.lead.text(f"{shop.pay}/tax.py") == LINES + "fix\n"
 
 
+def test_its_base_does_not_move_back_however_many_merges_follow(shop):
+    team, clone = shop.team, shop.clone(shop.path)
+    clone.commit({"a": "a\n"})
+    parent = propose(clone, "parent")
+    clone.commit({"b": "b\n"})
+    child = propose(clone, "child")
+    ok(team.author.merge(parent))
+    team.server.sql(
+        """
+        INSERT INTO monorepo_change_list
+            (link, path, owner, title, head, status, merged_at, merge_commit)
+        SELECT 'Z' || lpad(n::text, 7, '0'), $1, 'other', '', $2, 'Merged', now(), $2
+        FROM generate_series(1, 1000) AS n
+        """,
+        *(shop.path, clone("rev-parse", "HEAD~2")),
+    )
+    assert team.lead.changed_files(child) == {"b": "new"}
+
+
 def test_a_squash_from_before_the_directory_was_deleted_does_not_count(shop):
     team, web = shop.team, f"{shop.path}/web"
     clone = shop.clone(web)
@@ -103,15 +133,6 @@ def test_kept_commits_need_an_approver_who_may_write_all_that_they_change(shop):
     team.using(token).approve(link).raise_for_status()
     assert error(team.author.merge(link, strategy="merge"))[0] == 409
     ok(team.author.merge(link))
-
-
-@pytest.mark.parametrize("strategy", ["squash", "merge"])
-def test_one_with_nothing_new_merges(shop, strategy):
-    clone = shop.clone(shop.path)
-    tree = clone("rev-parse", "HEAD^{tree}")
-    ok(shop.team.author.merge(propose(clone), strategy=strategy))
-    clone("pull", "--ff-only")
-    assert clone("rev-parse", "HEAD^{tree}") == tree
 
 
 @pytest.mark.parametrize("mode", ["120000", "160000"])

@@ -21,7 +21,7 @@ _NAMED_CONFLICTS = 50
 
 class PathGone(ApiError):
     def __init__(self) -> None:
-        super().__init__(409, "the change list's path is gone")
+        super().__init__(409, "the change list's path is gone; close it, and make the change anew")
 
 
 class MergeResult(NamedTuple):

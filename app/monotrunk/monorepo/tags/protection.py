@@ -9,7 +9,7 @@ from monotrunk.web.errors import ApiError
 
 
 def off_main(path: str) -> ApiError:
-    return protected(path, "a new tag must name a commit on main; merge it first")
+    return protected(path, "a new tag must name a commit on main; merge, and tag what lands")
 
 
 def off_default_branch(path: str) -> ApiError:

@@ -81,7 +81,7 @@ class SideRefs:
                 named[ref] = tag.object_id
             else:
                 push.refusals[ref] = (
-                    f"a directory's tag must name a commit, not a {tag.object_type}"
+                    f"a directory's tag must name a commit, not a {tag.object_type}; tag a commit"
                 )
         if not named:
             return set()
@@ -99,7 +99,7 @@ class SideRefs:
         commands, path, followers = self.commands, self.push.path, {}
         existing = await batch.all_refs(path) if commands else {}
         self.refusals.clear()
-        self.refusals |= self.push.judge(commands, existing, "MONO_STALE_REF")
+        self.refusals |= self.push.judge(commands, existing, "MONO_STALE_REF", "; rename it")
         for ref, _, new in commands:
             if ref.startswith(tips.BRANCH_PREFIX):
                 followers[ref] = await follower_of(batch, path, ref)

@@ -73,9 +73,12 @@ class Push:
                 self.refusals = {each.ref: refusal.message for each in commands} | self.refusals
 
     def judge(
-        self, commands: Sequence[Command], existing: Mapping[str, str], code: str
+        self, commands: Sequence[Command], existing: Mapping[str, str], code: str, advice: str = ""
     ) -> dict[str, str]:
-        """Why refs cannot move: each update is a compare-and-swap, and names must fit together."""
+        """Why refs cannot move: each update is a compare-and-swap, and names must fit together.
+
+        `advice` follows a clash of names. An ImportRepo keeps its released text.
+        """
         refusals = {
             ref: f"{code}: {quoted(ref)} changed since it was advertised; fetch and push again"
             for ref, old, _ in commands
@@ -86,7 +89,7 @@ class Push:
         for ref, other in clashes(names, (ref for ref, old, new in fresh if new and not old)):
             may_be_hidden = self.caller.is_confined and other.startswith(TAG_PREFIX)
             named = "another tag" if may_be_hidden else f"'{other}'"
-            refusals[ref] = f"{named} exists, so '{ref}' cannot be created"
+            refusals[ref] = f"{named} exists, so '{ref}' cannot be created{advice}"
         return refusals
 
     def screen_names(self) -> None:
