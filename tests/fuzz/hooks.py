@@ -14,7 +14,12 @@ from urllib.parse import parse_qs, unquote, urlsplit
 
 import schemathesis
 from schemathesis.generation.meta import TestPhase
-from schemathesis.openapi.checks import MissingHeaderNotRejected, RejectedPositiveData, UseAfterFree
+from schemathesis.openapi.checks import (
+    EnsureResourceAvailability,
+    MissingHeaderNotRejected,
+    RejectedPositiveData,
+    UseAfterFree,
+)
 
 # Generating requests makes many short-lived objects beside a large heap that stays.
 gc.freeze()
@@ -104,6 +109,7 @@ REFUSALS = {
 REAL_IDS = json.loads(os.environ.get("REAL_IDS", "{}"))
 # The ids and owners of the tokens that the run calls with.
 OWN_TOKENS = json.loads(os.environ.get("OWN_TOKENS", '{"ids": [], "owners": []}'))
+NOBODYS_ID = 2**62
 EXAMPLE_KEYS = {"batch_id": ("events-1", "ops-1"), "checkpoint_id": ("turn-1",)}
 
 
@@ -144,7 +150,7 @@ def before_call(context, case, kwargs):
                 case.body = case.body | {name: value}
     # If it revoked those, every later request would end at a 401.
     if operation == "revokeToken" and is_own_id((case.path_parameters or {}).get("id")):
-        case.path_parameters["id"] = 2**62
+        case.path_parameters["id"] = NOBODYS_ID
     # Erasing any session but the one made for it would close it to the other operations.
     if operation == "eraseSession" and is_capture_id(case.path_parameters):
         case.path_parameters |= REAL_IDS.get(operation, {})
@@ -195,6 +201,9 @@ def filter_failure(context, failure, case, response):
     if isinstance(failure, RejectedPositiveData) and operation.startswith("lfs"):
         # No schema ties an id or a size to content, or knows the configured limit on sizes.
         return not re.search(LFS_MISMATCH, response.text)
+    if isinstance(failure, EnsureResourceAvailability) and operation == "revokeToken":
+        # `before_call` put this id in the place of one of the run's own tokens.
+        return case.path_parameters["id"] != NOBODYS_ID
     if isinstance(failure, UseAfterFree) and operation in ("getTag", "deleteTag"):
         # The check ignores the query, but the same name under another `path` is another tag.
         return tag_named_by(response) in deleted_tags
