@@ -101,6 +101,7 @@ CREATE TABLE agent_capture_edit (
     path text COLLATE "C",
     -- The directory, with a final slash, in whose other files its lines may also be found.
     reach text COLLATE "C",
+    git_email text NOT NULL DEFAULT '',  -- Of its clone, if the uploader said.
     triples integer[] NOT NULL,  -- A hash of each three lines in a row.
     line_keys text NOT NULL
 );

@@ -10,6 +10,7 @@ from tests.provenance.accuracy.clones import Clock
 from tests.provenance.accuracy.delivery import sync
 from tests.provenance.team import CLONE, Project, function, settle
 from tests.support import INGEST_TOKEN, PUSH_TOKEN
+from tests.transcripts.samples import jsonl
 
 TAX, FEE, OWN = function("tax"), function("fee"), function("by_hand")
 DAY = 24 * 60
@@ -250,3 +251,17 @@ def test_a_file_written_anew_keeps_the_lines_that_the_agent_had_read(server, pro
     session.upload(server)
     project.land(10, {"tax.py": OWN + TAX})
     assert project.prompts("tax.py") == [None] * 4 + ["Add the tax"] * 4
+
+
+def test_a_line_goes_to_the_session_in_the_authors_own_clone(project, server, git, tmp_path):
+    """Another clone's agent wrote the same, and later."""
+    project.land(0, {"README": "shop\n"})
+    for minute, email in enumerate(["Test@example.invalid", "other@example.invalid"], 1):
+        clone = git.init(f"clone-{minute}")
+        clone("config", "user.email", email)
+        session = project.session().prompt(minute, email).edit(minute, "a.py", function("tax"))
+        file = tmp_path / f"{session.claude.id}.jsonl"
+        file.write_bytes(jsonl(*session.records).replace(CLONE.encode(), bytes(clone.path)))
+        sync(server, INGEST_TOKEN, tmp_path, project.path, [file])
+    project.land(3, {"a.py": function("tax")})
+    assert project.prompts("a.py") == ["Test@example.invalid"] * 4

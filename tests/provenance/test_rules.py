@@ -157,3 +157,22 @@ def test_more_is_asked_of_another_clone():
     assert explained(f"{work}|{LONG}", edit(work), edit(LONG)) == "111111112"
     assert explained(f"{work}|{LONG}", edit(work), edit(LONG, clone="away")) == "11111111."
     assert explained(f"{work}|{OWN}", edit(work), edit(OWN, clone="away")) == "111111112222"
+
+
+def test_somebody_elses_clone_gets_only_what_is_left_and_must_prove_itself():
+    def outsiders(lines):
+        return edit(lines, clone="theirs")._replace(is_outsider=True)
+
+    assert explained(TAX, edit(TAX), outsiders(TAX)) == "1111"
+    assert (explained(LONG, edit(LONG)), explained(LONG, outsiders(LONG))) == ("1", ".")
+    assert explained(f"{TAX}|{FEE}", outsiders(f"{TAX}|{FEE}")) == "1" * 8
+    assert explained(f"{TAX}|{FEE}", outsiders(f"{TAX}|{FEE}|{OWN}")) == "." * 8
+
+
+def test_a_blind_write_does_not_own_what_the_commits_parent_had():
+    rewritten = edit(f"{TAX}|{FEE}", is_blind=True)._replace(id=1)
+    lines = "|".join([TAX.replace("+", " "), FEE, OWN, TAX])
+    file = read_patch(PATH, PATH, patch(lines).encode())
+    whole = [key for _, key in sorted({**file.kept, **file.added}.items())]
+    (claim,) = match([file._replace(whole=whole)], [rewritten]).claims
+    assert claim.lines == [5, 6, 7, 8]

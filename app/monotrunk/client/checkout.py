@@ -6,7 +6,7 @@ from monotrunk.client.clones import Clones
 from monotrunk.errors import UserError
 from monotrunk.transcripts.lines import Record
 from monotrunk.transcripts.places import Location, Place, Places, absolute, location_in
-from monotrunk.transcripts.reader import Edit, Touch
+from monotrunk.transcripts.reader import Edit, Touch, as_record, as_text
 
 
 class Checkout:
@@ -19,6 +19,7 @@ class Checkout:
         self._places = places
         self._clones = clones
         self._is_named = is_named
+        self._email = ""
 
     @classmethod
     def named(cls, repo: str, directory: str, clones: Clones | None = None) -> "Checkout":
@@ -31,9 +32,11 @@ class Checkout:
         """What an earlier run saw outranks the disk, where a worktree may since have gone."""
         earlier = Places.from_metadata(metadata)
         self._places = earlier | self._places | earlier
+        self._email = as_text(as_record(metadata).get("git_email")) or self._email
 
     def metadata(self) -> Record:
-        return self._places.as_metadata() | ({"repo_named": True} if self._is_named else {})
+        facts: Record = {"repo_named": self._is_named, "git_email": self._email}
+        return self._places.as_metadata() | {name: each for name, each in facts.items() if each}
 
     def visit(self, paths: Iterable[Touch | Edit]) -> None:
         """Give it every line's paths, so that the places also cover lines stored long ago."""
@@ -65,6 +68,9 @@ class Checkout:
     def _place_on_disk(self, path: str) -> Place | None:
         try:
             found = self._clones.find(path) if self._clones else None
+            is_ours = found and found.place.location and found.place.location.repo == self.repo
+            if self._clones and found and (is_ours or self._is_named):
+                self._email = self._email or self._clones.email_in(found)
         except UserError:
             if not self._is_named:
                 raise

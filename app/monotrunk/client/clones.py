@@ -23,6 +23,7 @@ LOOPBACK_NAMES = {"localhost", "127.0.0.1", "::1"}
 REPOSITORY_VARIABLES = {"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR"}
 GIT_SECONDS = 30
 MAX_NEIGHBOURS = 1000
+MAX_EMAIL_CHARACTERS = 254
 # Where agents put worktrees outside a clone. `name` is the clone's folder, `home` the folder that
 # may hold the clone, and `id` OpenCode's name for it.
 DETACHED_WORKTREES = [
@@ -48,6 +49,7 @@ class Found:
     place: Place
     fault: str = ""
     """Why Git would not say where it is from."""
+    repository: Path | None = None
 
 
 class Clones:
@@ -58,6 +60,7 @@ class Clones:
         self.server = server
         self._hints = [*hints]
         self._origin = cache(self._ask_for_origin)
+        self._email = cache(_configured_email)
         self._records = cache(_recorded_worktrees)
         self._neighbours = lru_cache(256)(_stores_around)
         self._in_directory = lru_cache(4096)(self._find_directory)
@@ -68,6 +71,10 @@ class Clones:
             return None
         is_file = os.path.isfile(path)  # noqa: PTH113
         return self._in_directory(Path(path).parent.as_posix() if is_file else path)
+
+    def email_in(self, found: Found) -> str:
+        """The address that commits made there carry, if one is configured."""
+        return self._email(found.repository) if found.repository else ""
 
     def _find_directory(self, directory: str) -> Found | None:
         existing = _nearest_existing(Path(directory))
@@ -122,12 +129,11 @@ class Clones:
 
     def _found(self, directory: str, repository: Path, path: str = ".") -> Found:
         repo, fault = self._origin(repository)
-        return Found(Place(directory, Location(repo, path) if repo else None), fault)
+        return Found(Place(directory, Location(repo, path) if repo else None), fault, repository)
 
     def _ask_for_origin(self, repository: Path) -> tuple[str | None, str]:
         try:
-            # From inside `.git`, Git would apply its rules for bare repositories.
-            urls = _remote_urls(repository.parent if repository.name == ".git" else repository)
+            urls = _remote_urls(repository)
         except GitRefused as refusal:
             return None, str(refusal)
         return next(filter(None, (repo_of_remote(url, self.server) for url in urls)), None), ""
@@ -172,8 +178,24 @@ def repo_of_remote(remote: str, server: httpx.URL) -> str | None:
 
 
 def _remote_urls(directory: Path) -> list[str]:
+    # Each line is "<name>\t<url> (fetch)", with the user's `insteadOf` rules applied.
+    remotes = re.findall(r"^(\S+)\t(.+) \(fetch\)", _git(directory, "remote", "-v"), re.M)
+    return [url for _, url in sorted(remotes, key=lambda remote: remote[0] != "origin")]
+
+
+def _configured_email(repository: Path) -> str:
+    try:
+        email = _git(repository, "config", "user.email").strip()
+    except GitRefused:
+        return ""
+    return email if email.isprintable() and len(email) <= MAX_EMAIL_CHARACTERS else ""
+
+
+def _git(directory: Path, *arguments: str) -> str:
     environment = {k: v for k, v in os.environ.items() if k not in REPOSITORY_VARIABLES}
-    command = ["git", "-C", str(directory), "remote", "-v"]
+    # From inside `.git`, Git would apply its rules for bare repositories.
+    outside = directory.parent if directory.name == ".git" else directory
+    command = ["git", "-C", str(outside), *arguments]
     try:
         done = subprocess.run(
             command, capture_output=True, env=environment, timeout=GIT_SECONDS, check=False
@@ -185,9 +207,7 @@ def _remote_urls(directory: Path) -> list[str]:
     if done.returncode:
         message = " ".join(os.fsdecode(done.stderr).split())
         raise GitRefused(message.removeprefix("fatal: ").rstrip(".") or "git failed")
-    # Each line is "<name>\t<url> (fetch)", with the user's `insteadOf` rules applied.
-    remotes = re.findall(r"^(\S+)\t(.+) \(fetch\)", os.fsdecode(done.stdout), re.M)
-    return [url for _, url in sorted(remotes, key=lambda remote: remote[0] != "origin")]
+    return os.fsdecode(done.stdout)
 
 
 def _upwards(path: Path) -> Iterator[Path]:

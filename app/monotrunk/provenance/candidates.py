@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 from monotrunk.capture.paths import as_prefix
 from monotrunk.capture.tenant import Tenant
+from monotrunk.git.repository import Repository
+from monotrunk.provenance.commit_diffs import CommitDiff, read_whole
 from monotrunk.provenance.commit_times import EditWindow
 from monotrunk.provenance.matching.diffs import FileDiff
 from monotrunk.provenance.matching.edits import CandidateEdit
@@ -24,13 +26,14 @@ _MAX_KEY_BYTES = 8 * 1024 * 1024
 async def match_commit(
     tenant: Tenant,
     queries: Database | Connection,
+    repository: Repository,
     scope: str,
-    files: Sequence[FileDiff],
+    diff: CommitDiff,
     window: EditWindow,
     commit_id: int = MAX_INT,
 ) -> Matched:
     """Without an id, it comes after every commit of its time that is on a main branch."""
-    growing = [file for file in files if any(block.added for block in file.blocks)]
+    growing = [file for file in diff.files if any(block.added for block in file.blocks)]
     if not growing:
         return Matched([], {})
     own = list({name: None for file in growing for name in (file.path, file.old_path)})
@@ -47,7 +50,9 @@ async def match_commit(
         list(dict.fromkeys([*own, *(row["path"] for row in elsewhere)])),
         *(len(own), commit_id, window.committed_by, _MAX_EDITS_OF_A_PATH, _MAX_KEY_BYTES),
     )
-    return await asyncio.to_thread(lambda: match(files, [_candidate(row) for row in rows]))
+    edits = await asyncio.to_thread(lambda: [_candidate(row, diff.addresses) for row in rows])
+    files = await read_whole(repository, diff, {each.path for each in edits if each.lines.is_blind})
+    return await asyncio.to_thread(match, files, edits)
 
 
 def _triples_of(files: Sequence[FileDiff]) -> list[int]:
@@ -56,8 +61,18 @@ def _triples_of(files: Sequence[FileDiff]) -> list[int]:
     return hashes[:: len(hashes) // _MAX_TRIPLES + 1]
 
 
-def _candidate(row: Row) -> CandidateEdit:
+def _candidate(row: Row, addresses: frozenset[str]) -> CandidateEdit:
     path, lines = row["path"], KeyedEdit.load(row["line_keys"])
     local = row["local_path"].split("/")
     clone = "/".join(local[: len(local) - shared_length(local[::-1], path.split("/")[::-1])])
-    return CandidateEdit(row["id"], clone, row["family"], path, row["reach"], lines, row["used"])
+    is_outsider = bool(addresses and row["git_email"]) and row["git_email"] not in addresses
+    return CandidateEdit(
+        row["id"],
+        f"{row['git_email']} {clone}",
+        row["family"],
+        path,
+        row["reach"],
+        lines,
+        row["used"],
+        is_outsider,
+    )

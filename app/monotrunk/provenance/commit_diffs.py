@@ -1,25 +1,33 @@
 """The lines that a commit itself adds and removes, from Git."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from monotrunk.git.diff import changed_by_merge
 from monotrunk.git.objects import EMPTY_TREE_ID, Commit
+from monotrunk.git.pack_reader import TooLarge
 from monotrunk.git.patches import MAX_FILES, FilePatch, patches
+from monotrunk.git.repository import Repository
 from monotrunk.git.workspace import Workspace
 from monotrunk.monorepo import paths
 from monotrunk.monorepo.spelling import spelled_path
+from monotrunk.provenance.commit_authors import addresses_of
 from monotrunk.provenance.matching.diffs import DiffBlock, FileDiff, read_patch
+from monotrunk.transcripts.added_lines import split_lines
+from monotrunk.transcripts.line_keys import line_key
 
 # Bounds the matcher's memory. The files with the most lines, mostly generated ones, are left out.
 MAX_CHANGED_LINES = 100_000
 _MAX_PARENTS = 8
+_MAX_WHOLE_BYTES = 4 * 1024 * 1024
 
 
 class CommitDiff(NamedTuple):
     files: list[FileDiff]
     blobs: dict[str, str]  # By path.
+    addresses: frozenset[str] = frozenset()  # Of its authors.
 
     @property
     def line_count(self) -> int:
@@ -39,7 +47,28 @@ async def diff_of(workspace: Workspace, scope: str, commit: Commit) -> CommitDif
         other = await _diff(workspace, scope, parent, commit.oid, only)
         new = {f.path: {n for block in f.blocks for n in block.numbers} for f in other.files}
         diff.files[:] = (_narrowed(file, new.get(file.path, set())) for file in diff.files)
-    return diff
+    return diff._replace(addresses=addresses_of(commit))
+
+
+async def read_whole(
+    repository: Repository, diff: CommitDiff, wanted: Container[str]
+) -> list[FileDiff]:
+    """The files, of which those with a wanted name get their whole text, as far as that fits."""
+    files, room = [], _MAX_WHOLE_BYTES
+    for file in diff.files:
+        content = b""
+        if room > 0 and (file.path in wanted or file.old_path in wanted):
+            with suppress(TooLarge):
+                content = await repository.small_blob(diff.blobs[file.path]) or b""
+        room -= len(content)
+        files.append(
+            file._replace(whole=await asyncio.to_thread(_keys, content)) if content else file
+        )
+    return files
+
+
+def _keys(content: bytes) -> list[str]:
+    return [line_key(line) for line in split_lines(content.decode(errors="replace"))]
 
 
 async def _diff(

@@ -26,6 +26,10 @@ class Clone:
     def __init__(self, git, name, trunk, clock):
         self.git = git.init(name)
         self.git.environment |= {"GIT_AUTHOR_NAME": name, "GIT_EDITOR": "true"}
+        email = f"{name}@example.invalid"
+        self.git("config", "user.email", email)
+        # The tests' own setting outranks the clone's.
+        self.git.environment |= {"GIT_AUTHOR_EMAIL": email, "GIT_COMMITTER_EMAIL": email}
         # Git stops at every file that both sides changed, and the trees say how it is merged.
         (self.git.path / ".git/info").mkdir(exist_ok=True)
         (self.git.path / ".git/info/attributes").write_text("* -merge\n")

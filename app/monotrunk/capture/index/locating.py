@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 import orjson
 
+from monotrunk.capture.index.digest import label
 from monotrunk.capture.paths import as_prefix
 from monotrunk.capture.tenant import Tenant
 from monotrunk.storage.database import Connection, Row
 from monotrunk.transcripts.places import Places
+from monotrunk.transcripts.reader import as_record, as_text
 
 
 async def locate_edits(tenant: Tenant, transaction: Connection, session: Row, start: str) -> None:
@@ -16,14 +18,16 @@ async def locate_edits(tenant: Tenant, transaction: Connection, session: Row, st
     if not files:
         return
     stored = await transaction.fetch_value("capture/checkpoint_get_latest_metadata", session["id"])
-    places = Places.from_metadata(orjson.loads(stored or "null")) or Places.rooted_at(
+    metadata = as_record(orjson.loads(stored or "null"))
+    email = label(as_text(metadata.get("git_email"))).lower()
+    places = Places.from_metadata(metadata) or Places.rooted_at(
         session["repo_id"], _clone_root(files) or start
     )
     readable = _uploaders_prefixes(tenant, session)
     local_paths = [file["local_path"] for file in files]
     located = zip(*(_place(places, readable, each) for each in local_paths), strict=True)
     await transaction.execute(
-        "capture/edit_locate", *tenant.scope, session["id"], local_paths, *located
+        "capture/edit_locate", *tenant.scope, session["id"], local_paths, *located, email
     )
 
 

@@ -14,7 +14,7 @@ from monotrunk_models.turns import Turn
 TURNS_EACH_WAY = 99
 
 
-class Surroundings(TypedDict):
+class WordsAround(TypedDict):
     decision: Turn | None
     """The person's last answer or correction between the prompt and the edit."""
     before: Turn | None
@@ -23,8 +23,8 @@ class Surroundings(TypedDict):
     after: Turn | None
 
 
-def surroundings(api: ProvenanceApi, source: LineSource, path: str, text: str) -> Surroundings:
-    found: Surroundings = {
+def surroundings(api: ProvenanceApi, source: LineSource, path: str, text: str) -> WordsAround:
+    found: WordsAround = {
         "decision": None,
         "before": None,
         "call": None,

@@ -5,7 +5,7 @@ from pathlib import Path
 from rich.text import Text
 
 from monotrunk.client.provenance.api import ProvenanceApi
-from monotrunk.client.provenance.surroundings import Surroundings, place_in, surroundings, title_of
+from monotrunk.client.provenance.surroundings import WordsAround, place_in, surroundings, title_of
 from monotrunk.client.provenance.tracing import TracedFile, trace
 from monotrunk.client.provenance.wording import SHORT_ID, Sheet, print_json, prompt_of, warn
 from monotrunk.client.terminal import local_time, one_line, printable
@@ -50,7 +50,7 @@ def explain_line(
     warn(index, traced.truncated)
 
 
-def _print(place: str, traced: TracedFile, title: str | None, around: Surroundings | None) -> None:
+def _print(place: str, traced: TracedFile, title: str | None, around: WordsAround | None) -> None:
     sheet, (line,) = Sheet(), traced.lines
     heading = Text.assemble((one_line(place), "bold"), "  ", printable(line.text.strip()))
     sheet.console.print(heading, no_wrap=True, overflow="ellipsis")
@@ -102,7 +102,7 @@ def _not_on_the_server(traced: TracedFile) -> str:
     return "Not committed yet: Git does not track this file. If you renamed it, stage that."
 
 
-def _edit(around: Surroundings, text: str) -> list[Text]:
+def _edit(around: WordsAround, text: str) -> list[Text]:
     if not (diff := around["diff"]):
         return []
     tool = around["call"] and around["call"]["tool"]

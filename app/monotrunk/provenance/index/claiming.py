@@ -93,8 +93,9 @@ async def _origins_of(provenance: Provenance, move: Row) -> list[LineOrigin]:
 
 async def _store(held: HeldRound, commit: Row, diff: CommitDiff) -> None:
     transaction, window = held.transaction, EditWindow(commit["opened_at"], commit["closed_at"])
+    repository = held.provenance.monorepo.git.repository(commit["repo_id"])
     matched = await match_commit(
-        held.provenance.tenant, transaction, commit["scope"], diff.files, window, commit["id"]
+        held.provenance.tenant, transaction, repository, commit["scope"], diff, window, commit["id"]
     )
     claims = [
         (edit_id, path, diff.blobs[path], _spaced(lines), _spaced(sorted(used)))

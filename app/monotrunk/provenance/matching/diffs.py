@@ -1,7 +1,7 @@
 """A file's patch as the matcher sees it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from monotrunk.transcripts.line_keys import line_key
@@ -27,11 +27,22 @@ class FileDiff(NamedTuple):
     old_path: str  # The same, unless the file was renamed.
     blocks: list[DiffBlock]
     kept: Mapping[int, str] = {}  # Keys of the lines around the blocks, by their new numbers.
+    whole: Sequence[str] = ()  # Keys of the new file. Read only where a blind write needs them.
 
     @property
     def added(self) -> dict[int, str]:
         blocks = (zip(block.numbers, block.added, strict=True) for block in self.blocks)
         return {number: key for block in blocks for number, key in block}
+
+    @property
+    def before(self) -> list[str]:
+        """The keys of the old file, given `whole`."""
+        keys: list[str] = []
+        taken = 0
+        for block in self.blocks if self.whole else ():
+            keys += [*self.whole[taken : max(block.start - 1, 0)], *block.removed]
+            taken = max(block.start - 1, 0) + len(block.added)
+        return [*keys, *self.whole[taken:]]
 
 
 def read_patch(path: str, old_path: str, patch: bytes) -> FileDiff:

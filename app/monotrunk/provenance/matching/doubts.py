@@ -18,6 +18,9 @@ class _Proof(NamedTuple):
 
 _USUAL, _FROM_ANOTHER_CLONE = _Proof(300, 0.65), _Proof(300, 0.95)
 _LEAST_WEIGHT_FROM_ANOTHER_CLONE = 60
+_FROM_AN_OUTSIDER = _Proof(1000, 0.95)
+_LEAST_WEIGHT_FROM_AN_OUTSIDER = 120
+_OUTSIDERS_TAKEN_AS_OWN = 1000
 _LEAST_WEIGHT_OF_A_REMAINDER = 60
 _WEIGHT_OF_ANY_LINE = 10
 
@@ -33,6 +36,9 @@ def doubted(
 
     def is_doubtful(writing: EditWriting) -> bool:
         total = totals[writing.edit.clone]
+        if writing.edit.is_outsider and total < _OUTSIDERS_TAKEN_AS_OWN:
+            has_arrived = _has_arrived(writing, weights, _FROM_AN_OUTSIDER)
+            return total < _LEAST_WEIGHT_FROM_AN_OUTSIDER or not has_arrived
         if total >= most / 2:
             # Nothing stands in place of its missing lines: they were only taken out.
             is_remainder = (

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from monotrunk.provenance.matching.diffs import FileDiff
 from monotrunk.provenance.matching.pairing import Writing
 from monotrunk.provenance.matching.restating import restated_lines
 from monotrunk.provenance.matching.surroundings import Surroundings
@@ -18,6 +19,7 @@ class CandidateEdit(NamedTuple):
     reach: str  # The directory, with a final slash, whose other files it may explain.
     lines: KeyedEdit
     used: Collection[int]  # The positions of those that earlier commits took.
+    is_outsider: bool = False  # Its clone commits under an address that this commit lacks.
 
 
 class EditWriting(Writing):
@@ -25,6 +27,7 @@ class EditWriting(Writing):
         lines = edit.lines
         super().__init__(lines.keys, edit.used, Surroundings(lines.known, lines.numbers))
         self.is_blind = lines.is_blind
+        self.turn = 2 * edit.is_outsider + lines.is_blind  # The lowest choose their lines first.
         self.replaced: set[int] = set()  # Positions of the lines that it or a later edit removed.
         self.edit = edit
         self.rank = rank
@@ -39,14 +42,16 @@ class EditWriting(Writing):
         self.used = set(self.unavailable)
 
 
-def writings_of(edits: Sequence[CandidateEdit]) -> list[EditWriting]:
+def writings_of(edits: Sequence[CandidateEdit], files: Sequence[FileDiff]) -> list[EditWriting]:
     """Given latest first. What a blind write only repeated counts as used."""
+    by_path = {name: file for file in files for name in (file.old_path, file.path)}
     writings = [EditWriting(edit, rank) for rank, edit in enumerate(edits)]
     histories = defaultdict(list)
     for writing in reversed(writings):
         histories[writing.edit.clone, writing.edit.path].append(writing)
-    for history in histories.values():
-        restated = restated_lines([writing.edit.lines for writing in history])
+    for (_, path), history in histories.items():
+        committed = by_path[path].before if path in by_path else []
+        restated = restated_lines([writing.edit.lines for writing in history], committed)
         for writing, positions in zip(history, restated, strict=True):
             writing.unavailable |= positions
             writing.release()

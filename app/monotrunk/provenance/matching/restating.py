@@ -11,11 +11,16 @@ from monotrunk.transcripts.keyed_edits import KeyedEdit
 from monotrunk.transcripts.line_keys import is_telling
 
 
-def restated_lines(edits: Sequence[KeyedEdit]) -> Iterator[set[int]]:
-    """For one clone's edits of a file, oldest first: the positions that each only repeated."""
+def restated_lines(edits: Sequence[KeyedEdit], committed: list[str]) -> Iterator[set[int]]:
+    """For one clone's edits of a file, oldest first: the positions that each only repeated.
+
+    `committed` is the file as it stood before the commit that is being matched.
+    """
     seen: list[KeyedEdit] = []
+    before = [KeyedEdit(dict(enumerate(committed)), [*range(len(committed))], [])]
     for edit in edits:
-        yield _found_in(edit, seen) if edit.is_blind and seen else set()
+        known = [each for each in (seen, before if committed else []) if each and edit.is_blind]
+        yield {position for each in known for position in _found_in(edit, each)}
         if edit.is_blind:
             seen.clear()
         seen.append(edit)

@@ -19,7 +19,7 @@ from monotrunk.provenance.matching.runs import LineRun, pair_runs
 from monotrunk.provenance.matching.weights import LineWeights
 
 # Raise it when the rules improve. Every commit is then matched again.
-MATCHER_VERSION = 2
+MATCHER_VERSION = 3
 
 # The weight that lines need, by how their neighbours fit: from -2 to 2.
 _TO_LINK = {-2: 160, -1: 80, 0: 20, 1: 20, 2: 0}
@@ -46,7 +46,7 @@ class Matched(NamedTuple):
 
 def match(files: Sequence[FileDiff], edits: Sequence[CandidateEdit]) -> Matched:
     """Edits are given latest first. Of two that explain a line equally well, the first wins."""
-    moved, writings, weights = moved_lines(files), writings_of(edits), LineWeights(edits)
+    moved, writings, weights = moved_lines(files), writings_of(edits, files), LineWeights(edits)
     for _ in range(_ROUNDS):
         matches = _matches(files, moved, writings, weights)
         bordering = {writing for each in matches for writing in each.lines.beside_unexplained()}
@@ -74,12 +74,13 @@ def _matches(
 
     linked, committed = set(), {file.path for file in files}
     # A blind write has whatever the others wrote before it, so it gets what they leave.
-    for is_blind in (False, True):
+    # So do the edits of somebody else's clone.
+    for turn in sorted({writing.turn for writing in writings}):
         for each in matches:
-            linked |= each.link(is_blind)
-        everywhere = Stock(writing for writing in writings if writing.is_blind == is_blind)
+            linked |= each.link(turn)
+        everywhere = Stock(writing for writing in writings if writing.turn == turn)
         for each in matches:
-            linked |= each.link_from_elsewhere(everywhere, committed, is_blind)
+            linked |= each.link_from_elsewhere(everywhere, committed, turn)
     for each in matches:
         each.fill_in(linked)
     return matches
@@ -103,19 +104,19 @@ class _FileMatch:
         self._weights = weights
         self._names = {file.path, file.old_path}
 
-    def link(self, is_blind: bool) -> set[str]:
-        stock = self._stock(lambda writing: writing.is_blind == is_blind)
+    def link(self, turn: int) -> set[str]:
+        stock = self._stock(lambda writing: writing.turn == turn)
         return _sessions_of(self._pair(stock, self._is_evidence))
 
     def link_from_elsewhere(
-        self, everywhere: Stock, committed: Collection[str], is_blind: bool
+        self, everywhere: Stock, committed: Collection[str], turn: int
     ) -> set[str]:
         found = pair_runs(self.lines, everywhere, self._is_evidence_from_elsewhere)
         # A file that was renamed before this commit was edited under another name.
         sources = {edit_of(each.writing).path for each in found}
         if earlier_names := {path for path in sources if path not in committed} - self._names:
             self._names |= earlier_names
-            return _sessions_of(found) | self.link(is_blind)
+            return _sessions_of(found) | self.link(turn)
         return _sessions_of(found)
 
     def fill_in(self, linked: Collection[str]) -> None:

@@ -160,9 +160,14 @@ class Explainer:
             if not self.has_time():
                 return account
             async with self._located.repository.workspace() as workspace:
-                files = (await diff_of(workspace, version.scope, commit)).files
+                diff = await diff_of(workspace, version.scope, commit)
             matched = self._unlanded[commit.oid] = await match_commit(
-                tenant, tenant.database, version.scope, files, window_of(commit)
+                tenant,
+                tenant.database,
+                self._located.repository,
+                version.scope,
+                diff,
+                window_of(commit),
             )
         for claim in matched.claims:
             if claim.path == version.path:
