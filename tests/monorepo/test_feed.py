@@ -2,15 +2,12 @@
 
 import pytest
 
-from monotrunk.auth.caller import ANONYMOUS
-from monotrunk.monorepo.feed.operations import recent_changes
 from monotrunk.monorepo.trunk import landing, trees
 from monotrunk.monorepo.trunk.landing import Cause, RefMove
-from monotrunk.web.paging import PageRequest
 from tests.monorepo.api import at_once, ok
 from tests.monorepo.commits import commit, delete, landed, move, refused, write
 from tests.monorepo.following import MAIN, Follower
-from tests.monorepo.repositories import clone, publish, unique
+from tests.monorepo.repositories import clone, publish
 from tests.monorepo.test_operations import beside
 from tests.support.tokens import issue
 
@@ -170,20 +167,6 @@ def test_pages_miss_and_repeat_nothing(trunk, place):
     assert sorted(path for item in items for path in item["changed_paths"]) == names
     assert [item["old"] for item in items[1:]] == [item["new"] for item in items[:-1]]
     assert landed(trunk.get("/changes", path=place))["items"] == items
-
-
-@pytest.mark.anyio
-async def test_recent_changes_are_the_same_items_newest_first(trunk, place, tmp_path):
-    follower = Follower(trunk, place)
-    for name in "abcd":
-        landed(commit(trunk, write(f"{place}/{name}")))
-        ok(trunk.create("/project", unique()))
-    async with beside(trunk, tmp_path) as monorepo:
-        first = await recent_changes(monorepo, ANONYMOUS, place, PageRequest(2))
-        rest = PageRequest(2, int(first.next_cursor))
-        second = await recent_changes(monorepo, ANONYMOUS, place, rest)
-    assert first.items + second.items == follower.read()[::-1]
-    assert (len(second.items), second.next_cursor) == (2, None)
 
 
 def test_a_confined_reader_hears_only_of_its_scopes(private_trunk, git, place, import_path):

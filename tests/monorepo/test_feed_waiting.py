@@ -10,10 +10,9 @@ import pytest
 from monotrunk.auth.caller import ANONYMOUS
 from monotrunk.monorepo.feed import landings
 from monotrunk.monorepo.feed.landings import JournalMark, Vicinity
-from monotrunk.monorepo.feed.operations import follow_changes, recent_changes
+from monotrunk.monorepo.feed.operations import follow_changes
 from monotrunk.storage.chores import in_background
 from monotrunk.web.errors import ApiError
-from monotrunk.web.paging import PageRequest
 from tests.monorepo.api import Api, ok
 from tests.monorepo.commits import refused
 from tests.monorepo.following import Follower
@@ -154,8 +153,7 @@ async def test_a_failover_during_a_wait_is_noticed(node, place, tmp_path):
             await follow_changes(monorepo, ANONYMOUS, place, lost.cursor, 1)
 
 
-@pytest.mark.anyio
-async def test_a_long_journal_with_gaps_is_read_through(node, place, tmp_path):
+def test_a_long_journal_with_gaps_is_read_through(node, place):
     follower = Follower(node, place)
     ok(node.create(place, "first"))
     node.server.sql(
@@ -168,8 +166,3 @@ async def test_a_long_journal_with_gaps_is_read_through(node, place, tmp_path):
 
     items = follower.read()
     assert [item["changed_paths"] for item in items] == [[f"{place}/first"], [f"{place}/last"]]
-    async with beside(node, tmp_path) as monorepo:
-        assert await recent_changes(monorepo, ANONYMOUS, place, PageRequest()) == (
-            items[::-1],
-            None,
-        )

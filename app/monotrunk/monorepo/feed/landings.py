@@ -81,15 +81,3 @@ async def read_after(
         return JournalStretch(landings, JournalMark.of(landings[-1]), is_last=False)
     edge = JournalMark(rows[0]["edge_id"], rows[0]["edge_time"])
     return JournalStretch(landings, edge, is_last=edge.id < mark.id + _STRETCH)
-
-
-async def read_before(
-    database: Database, vicinity: Vicinity, before: int, limit: int
-) -> tuple[list[Row], int]:
-    """Newest first, with the lowest id that was looked at."""
-    lowest = max(before - _STRETCH, 0)
-    rows = await database.fetch(
-        "monorepo/landing_list_before",
-        *(before, lowest, list(vicinity.at_and_above), vicinity.prefixes, limit),
-    )
-    return rows, rows[-1]["id"] if len(rows) == limit else lowest

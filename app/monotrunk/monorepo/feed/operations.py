@@ -1,8 +1,7 @@
-"""Following the changes at or below a path, and listing the latest."""
+"""Following the changes at or below a path."""
 
 import asyncio
 import time
-from typing import NamedTuple
 
 from monotrunk.auth.caller import Caller
 from monotrunk.monorepo import paths
@@ -12,7 +11,6 @@ from monotrunk.monorepo.feed.landings import BEGINNING, JournalMark
 from monotrunk.monorepo.history import revisions
 from monotrunk.monorepo.service import Monorepo
 from monotrunk.storage.database import Database
-from monotrunk.web.paging import PageRequest
 from monotrunk_models.feed import FeedItem, FeedPage
 
 NOW = "now"
@@ -20,11 +18,6 @@ NOW = "now"
 # A page that takes longer to fill is sent as it is, with the cursor of how far the search came.
 _SEARCH_SECONDS = 5
 _ROWS_AT_ONCE = 200
-
-
-class RecentChanges(NamedTuple):
-    items: list[FeedItem]
-    next_cursor: str | None
 
 
 async def follow_changes(
@@ -48,30 +41,6 @@ async def follow_changes(
             mark = await monorepo.watcher.wait(viewpoint.vicinity, mark, until)
         items, mark, is_last = await _read_on(database, viewpoint, mark, limit)
     return {"items": items, "next_cursor": mark.cursor}
-
-
-async def recent_changes(
-    monorepo: Monorepo, caller: Caller, path: str, page: PageRequest
-) -> RecentChanges:
-    """The same items, newest first. The cursor is a `PageRequest`'s, not the feed's."""
-    viewpoint, database = _admit(monorepo, caller, path), monorepo.database
-    end = (await landings.last_mark(database)).id + 1
-    before, deadline = min(page.cursor or end, end), time.monotonic() + _SEARCH_SECONDS
-    items: list[FeedItem] = []
-    while before > 1:
-        rows, before = await landings.read_before(
-            database, viewpoint.vicinity, before, _ROWS_AT_ONCE
-        )
-        for row in rows:
-            if item := await viewpoint.item_for(row):
-                if len(items) == page.limit:
-                    return RecentChanges(items, str(row["id"] + 1))
-                items.append(item)
-            if time.monotonic() > deadline:
-                return RecentChanges(items, str(row["id"]))
-        if before > 1 and time.monotonic() > deadline:
-            return RecentChanges(items, str(before))
-    return RecentChanges(items, None)
 
 
 def _admit(monorepo: Monorepo, caller: Caller, spelled: str) -> Viewpoint:
