@@ -40,7 +40,7 @@ def test_behind_tls_the_cookie_is_secure_and_keeps_to_its_sub_path(server):
 
 
 @pytest.mark.parametrize(
-    "following", ["//far.invalid", "\\far", "../up", "a/%2E%2e/b", "a\r\nb: c"]
+    "following", ["//far.invalid", "\\far", "../up", "..#up", "a/%2E%2e/b", "a\r\nb: c"]
 )
 def test_signing_in_leads_nowhere_else(server, following):
     answer = Visitor(server).post("/-/login", token=PUSH_TOKEN, next=following)

@@ -37,7 +37,7 @@ def test_a_file_has_the_lines_that_git_counts(project, label, lines, view):
 
 
 @pytest.mark.parametrize(
-    ("name", "said"), [("binary", "is binary"), ("empty", "is empty"), ("module", "a submodule")]
+    ("name", "said"), [("binary", "is binary"), ("empty", "is empty"), ("module", "is a submodule")]
 )
 def test_an_entry_without_lines_says_what_it_is(project, name, said):
     assert said in project.visitor.get(f"{project.path}/{name}").text
@@ -64,3 +64,25 @@ def test_a_page_that_was_seen_shows_a_later_push_and_no_erased_prompt(project):
     assert "was erased" in erased.text
     for page in (erased, visitor.get(address), visitor.get("/"), visitor.get(project.path)):
         assert "private wish" not in page.html
+
+
+def test_the_last_change_is_the_one_that_git_names(project):
+    git = project.git
+    project.commit(10, {"deep/a/x": "1", "deep/b/y": "1", "deep/mode": "1"}, "Begin")
+    git("switch", "--create", "side")
+    project.commit(11, {"deep/b/y": "2"}, "Aside")
+    git("switch", "-")
+    project.commit(12, {"other": "1"}, "Elsewhere")
+    git("merge", "--message", "Merge", "side")
+    project.commit(13, {"deep/a/x": "2"}, "Edit")
+    (git.path / "deep/mode").chmod(0o755)
+    project.commit(14, {}, "Mode")
+    project.land(15, {"other": "2"}, "Last")
+    for name in ("", "deep", "deep/a", "deep/a/x", "deep/b", "deep/b/y", "deep/mode", "other"):
+        shown = project.visitor.get(f"{project.path}/{name}").texts("a", "subject")
+        assert shown == [git("log", "-1", "--format=%s", "--", name or ".")], name
+
+
+def test_search_shows_the_marks_that_reorder_code(project):
+    project.land(20, {"hidden.py": "is_admin = 1 # \u202e\r\n"})
+    assert project.visitor.get("/-/search", q="is_admin").texts("code") == ["is_admin = 1 # U+202E"]

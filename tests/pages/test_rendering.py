@@ -5,13 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from monotrunk.pages.rendering import diffs, markdown
+from monotrunk.pages.rendering import charts, diffs, markdown
 from monotrunk.pages.rendering.allowance import Allowance
-from monotrunk.pages.rendering.highlighting import highlight, lines_of
-
-
-class Spent:
-    is_spent = True
+from monotrunk.pages.rendering.highlighting import highlight
+from monotrunk.pages.rendering.lines import LazyLines, lines_of
 
 
 def visible(markup):
@@ -30,8 +27,8 @@ def test_colours_change_no_line(lines, language):
 def test_a_string_keeps_its_colour_over_lines_until_time_is_up():
     lines = ['"""a', "<b>", '"""']
     assert '<span class="s">&lt;b&gt;</span>' in highlight(lines, "python", Allowance())[1]
-    assert highlight(lines, "python", Spent())[1] == "&lt;b&gt;"
-    assert markdown.message("**<b>**", Spent()) == '<div class="plain">**&lt;b&gt;**</div>'
+    assert highlight(lines, "python", Allowance(0))[1] == "&lt;b&gt;"
+    assert markdown.message("**<b>**", Allowance(0)) == '<div class="plain">**&lt;b&gt;**</div>'
 
 
 def test_lines_are_gits_and_what_would_hide_or_reorder_text_is_shown():
@@ -53,6 +50,25 @@ def test_lines_are_gits_and_what_would_hide_or_reorder_text_is_shown():
 )
 def test_a_document_points_to_its_neighbours(text, expected):
     assert expected in markdown.document(text, "/project/app/README.md", "v1", "/")
+
+
+def test_a_line_of_controls_does_not_swell_the_page():
+    (shown,) = highlight(["\x01" * 1000 + "<\u202e"], "", Allowance())
+    assert visible(shown) == "U+0001" * 20 + "\ufffd<\ufffd"
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.lists(st.sampled_from(["\n", "\r\n", "a", "b" * 70_000, "c\n" * 2]), max_size=8))
+def test_lines_made_on_demand_are_the_same(pieces):
+    lazy, every = LazyLines("".join(pieces)), lines_of("".join(pieces))
+    assert list(lazy) == every
+    assert all(lazy[start : start + 3] == every[start : start + 3] for start in range(12))
+
+
+def test_a_wrong_clock_does_not_push_real_weeks_off_the_chart():
+    names = "input_tokens", "output_tokens", "cached_input_tokens", "lines_written", "lines_landed"
+    rows = [dict.fromkeys(names, 1) | {"key": key} for key in ("2026-01-05", "8000-01-03")]
+    assert str(charts.by_week(rows)[0].bars[-1].monday) == "2026-01-05"
 
 
 def test_a_patch_is_numbered_on_both_sides():

@@ -1,5 +1,6 @@
 """Questions about history. Any that may need a long walk go to stock git."""
 
+import time
 from collections.abc import Iterable, Mapping, Sequence, Set
 
 from monotrunk.git.invocation import git
@@ -9,6 +10,8 @@ from monotrunk.git.workspace import Workspace, directory_in
 
 # Commits with their parents, each after those of its parents that are among them.
 Graph = Mapping[str, Sequence[str]]
+
+_NEARBY_SECONDS = 0.003  # About what it takes to start git.
 
 
 async def first_parent_line(
@@ -21,6 +24,30 @@ async def first_parent_line(
         line.append(commit := await reader.commit(oid))
         oid = commit.parents[0] if commit.parents else None
     return line[::-1] if oid == old else None
+
+
+async def nearby_change(reader: ObjectReader, tip: str, path: bytes) -> str | None:
+    """The last commit that changed a path, if no merge is in the way and it is found at once."""
+    names, deadline = path.split(b"/"), time.monotonic() + _NEARBY_SECONDS
+    commit = await reader.commit(tip)
+    while len(commit.parents) == 1 and time.monotonic() < deadline:
+        parent = await reader.commit(commit.parents[0])
+        if await _differ(reader, commit.tree, parent.tree, names):
+            return commit.oid
+        commit = parent
+    return None
+
+
+async def _differ(reader: ObjectReader, ours: str, theirs: str, names: Sequence[bytes]) -> bool:
+    """At a path that is in `ours`."""
+    for name in names:
+        new, old = (await reader.tree(ours)).get(name), (await reader.tree(theirs)).get(name)
+        if new == old:
+            return False
+        if not (new and old and new.is_directory and old.is_directory):
+            return True
+        ours, theirs = new.oid, old.oid
+    return True
 
 
 async def is_ancestor(workspace: Workspace, old: str, new: str) -> bool:

@@ -59,7 +59,7 @@ class Site:
     async def last_changes(self, located: Located, count: int) -> list[HistoryCommit]:
         question = (*_question(located), count)
         if (commits := self._last_changes.get(question)) is None:
-            page = await log.log_of(located, count)
+            page = await log.latest(located, count)
             commits = page["items"]
             if not page["truncated"]:
                 self._last_changes[question] = commits

@@ -5,7 +5,7 @@ walks from the revision again, so a cursor gives no access, and holds while tips
 """
 
 from monotrunk.auth.caller import Caller
-from monotrunk.git import walks
+from monotrunk.git import history, walks
 from monotrunk.git.workspace import Workspace
 from monotrunk.monorepo import paths
 from monotrunk.monorepo.errors import not_found
@@ -44,6 +44,16 @@ async def log_of(located: Located, limit: int, after: str = "") -> CommitPage:
     has_more = items and (walk.is_late or len(items) < len(walk.commits))
     following = f"{len(paths.names_of(located.scope))}-{items[-1]['id']}" if has_more else None
     return {"items": items, "next_cursor": following, "truncated": is_cut or walk.is_late}
+
+
+async def latest(located: Located, count: int) -> CommitPage:
+    """Of a path that exists, and with no cursor. A single commit often needs no git process."""
+    if count == 1 and located.caller.may_read(located.path):
+        path, oid = await located.stored(located.path), located.commit
+        if found := await history.nearby_change(located.repository, oid, path) if path else oid:
+            items, is_cut = await commits.show(located, [found])
+            return {"items": items, "next_cursor": None, "truncated": is_cut}
+    return await log_of(located, count) | {"next_cursor": None}
 
 
 async def _walk(

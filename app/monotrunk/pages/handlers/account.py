@@ -17,7 +17,7 @@ from monotrunk_models.auth import IssuedToken
 
 _TOKENS_PER_PAGE = 100
 # From the home page, so that it names no other host and does not climb out of a sub-path.
-_OWN_ADDRESS = re.compile(r"(?!/|([^?]*/)?(\.|%2e){2}([/?]|$))[!-\[\]-~]*", re.IGNORECASE)
+_OWN_ADDRESS = re.compile(r"(?!/|([^?]*/)?(\.|%2e){2}([/?#]|$))[!-\[\]-~]*", re.IGNORECASE)
 
 
 async def show_login(visit: Visit) -> Response:

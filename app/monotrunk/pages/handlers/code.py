@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from starlette.responses import Response
 
 from monotrunk.git.pack_log import MONOREPO_ID
+from monotrunk.git.tree import Tree
 from monotrunk.monorepo import paths
 from monotrunk.monorepo.history import blame
 from monotrunk.monorepo.history.archives import open_archive
@@ -21,7 +22,7 @@ from monotrunk.pages.handlers.sessions import sessions_at
 from monotrunk.pages.handlers.visit import Visit
 from monotrunk.pages.links import LINES_PER_PAGE
 from monotrunk.pages.rendering import markdown, prompts
-from monotrunk.pages.rendering.highlighting import lines_of
+from monotrunk.pages.rendering.lines import LazyLines
 from monotrunk.provenance.reading.blame import with_sources
 from monotrunk.provenance.reading.explaining import Explainer
 from monotrunk.web import downloads
@@ -89,7 +90,7 @@ async def show_entry(visit: Visit, path: str) -> Response:
     is_link = stat.S_ISLNK(entry.mode)
     can_render = (file.is_markdown or file.is_image) and not is_link
     is_rendered = can_render and (visit.query.get("view") != "source" or file.text is None)
-    lines = visit.portion(lines_of(file.text or ""), LINES_PER_PAGE)
+    lines = visit.portion(LazyLines(file.text or ""), LINES_PER_PAGE)
     return await visit.show(
         "file.html",
         file=file,
@@ -107,7 +108,7 @@ async def show_blame(visit: Visit, path: str) -> Response:
     if entry.is_directory or entry.is_submodule:
         return visit.go_to(visit.links.path(located.path, rev))
     file = await _read(visit, FoundFile(located.path, entry.oid, located.repository))
-    lines = visit.portion(lines_of(file.text or ""), LINES_PER_PAGE)
+    lines = visit.portion(LazyLines(file.text or ""), LINES_PER_PAGE)
     numbers = range(lines.skipped + 1, lines.skipped + len(lines.items) + 1)
     answer: Blame | SourcedBlame = {"ranges": [], "truncated": False}
     if numbers:
@@ -127,6 +128,7 @@ async def show_blame(visit: Visit, path: str) -> Response:
         file=file,
         lines=lines,
         blocks=blocks,
+        changes=prompts.ChangeLines(visit.links),
         authorship=prompts.authorship(blocks),
         is_cut=answer["truncated"],
         can_render=file.is_markdown or file.is_image,
@@ -190,13 +192,19 @@ async def path_context(visit: Visit, located: Located) -> dict[str, object]:
     }
 
 
-async def entries_of(located: Located, path: str | None = None) -> list[ListedEntry]:
+async def entries_of(visit: Visit, located: Located, path: str | None = None) -> list[ListedEntry]:
     """Of the located directory, or of one below it. Directories come first."""
     path = path or located.path
     inside = paths.relative(path, located.scope)
     tree = (await trees.descend(located.objects, located.root, inside)).directory
     if tree is None:
         return []
+    if len(tree) > _ENTRIES_PER_PAGE:
+        return await visit.aside(_listed, tree, path)
+    return _listed(tree, path)
+
+
+def _listed(tree: Tree, path: str) -> list[ListedEntry]:
     prefix = paths.join(path, "")
     names = sorted(
         (not is_directory, (name := spelled_name(stored, tree)).casefold(), name)
@@ -209,7 +217,7 @@ async def entries_of(located: Located, path: str | None = None) -> list[ListedEn
 
 
 async def _show_directory(visit: Visit, located: Located, common: dict[str, object]) -> Response:
-    entries = await entries_of(located)
+    entries = await entries_of(visit, located)
     readmes = [each for each in entries if each.kind == "file" and _README.fullmatch(each.name)]
     readme = None
     for each in sorted(readmes, key=lambda each: _extension(each.name) not in _MARKDOWN)[:1]:

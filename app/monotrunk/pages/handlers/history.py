@@ -67,7 +67,7 @@ async def show_commit(visit: Visit, path: str) -> Response:
     located, oid, changed = await changes.changes_of(visit.site.monorepo, visit.caller, path, rev)
     detail = await changes.detail_of(located, oid, changed)
     commit, sourced, shares = detail["commit"], None, []
-    patches = page_of_patches(visit, detail["files"])
+    patches = await visit.aside(page_of_patches, visit, detail["files"])
     if provenance := visit.provenance:
         wanted = {file["path"] for file, _, _ in patches.shown}
         files = [each for each in changed.files if located.spelled(each.path) in wanted]
@@ -94,7 +94,7 @@ async def show_comparison(visit: Visit, path: str) -> Response:
     base, head = visit.query.get("base", "").strip(), visit.query.get("rev", "").strip()
     located = await locate(visit.site.monorepo, visit.caller, path, head)
     comparison = await changes.compare(visit.site.monorepo, visit.caller, path, base, head)
-    patches = page_of_patches(visit, comparison["files"])
+    patches = await visit.aside(page_of_patches, visit, comparison["files"])
     return await visit.show(
         "comparison.html",
         can_propose=await _can_propose(visit, located, head) and not base,

@@ -18,8 +18,8 @@ async def show_home(visit: Visit) -> Response:
     roots, changes = [], []
     if visit.reader or not visit.provenance:
         located = await locate(site.monorepo, visit.caller, paths.ROOT)
-        for root in (await entries_of(located))[:100]:
-            below = await entries_of(located, root.path) if root.kind == "directory" else []
+        for root in (await entries_of(visit, located))[:100]:
+            below = await entries_of(visit, located, root.path) if root.kind == "directory" else []
             below = [each for each in below if each.name != ".gitkeep"]
             roots.append((root, below[:_NAMES_OF_A_ROOT], len(below)))
         # The root's first commit is the server's own, and holds only the empty roots.

@@ -43,7 +43,7 @@ async def show_review(
     monorepo, link = _with_reviews(visit), visit.request.segment("link")
     review, comparison = await read_change_list(monorepo, visit.caller, link)
     path, head, merged = review["path"], review["head"], review["merge_commit"]
-    patches = page_of_patches(visit, comparison["files"])
+    patches = await visit.aside(page_of_patches, visit, comparison["files"])
     page = PageRequest(_COMMENTS_PER_PAGE, visit.number("comments"))
     comments = await discussion.list_comments(monorepo, visit.caller, link, page)
     # Once its branch has gone, the head of a squashed or closed change list has no page.

@@ -3,10 +3,10 @@
 import asyncio
 import hmac
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AsyncExitStack
 from functools import cached_property
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar, TypeVarTuple
 from urllib.parse import parse_qsl
 
 from starlette.responses import HTMLResponse, RedirectResponse, Response
@@ -28,6 +28,7 @@ from monotrunk.web.request import ApiRequest
 from monotrunk.web.scalars import parse_int
 
 T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 
 COOKIE = "monotrunk_sign_in"
 
@@ -173,8 +174,12 @@ class Visit:
         return {name: value.replace("\r\n", "\n") for name, value in fields.items()}
 
     async def show(self, template: str, status: int = 200, /, **context: object) -> Response:
+        return await self.aside(self.render, template, status, context)
+
+    async def aside(self, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+        """For what would keep the event loop too long."""
         run = asyncio.get_running_loop().run_in_executor
-        return await run(self.site.renderers, self.render, template, status, context)
+        return await run(self.site.renderers, work, *arguments)
 
     def render(self, template: str, status: int, context: Mapping[str, object]) -> Response:
         page = templates.render(template, {**context, "visit": self, "links": self.links})

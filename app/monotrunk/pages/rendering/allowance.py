@@ -12,5 +12,13 @@ class Allowance:
         self._end = time.thread_time() + seconds
 
     @property
+    def seconds_left(self) -> float:
+        return self._end - time.thread_time()
+
+    @property
     def is_spent(self) -> bool:
-        return time.thread_time() > self._end
+        return self.seconds_left <= 0
+
+    def spend(self, seconds: float) -> None:
+        """For what another process did."""
+        self._end -= seconds

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from datetime import date, timedelta
+from datetime import UTC, date, datetime, timedelta
 from typing import NamedTuple
 
 from monotrunk_models.provenance import UsageRow
@@ -25,7 +25,9 @@ class WeekChart(NamedTuple):
 def by_week(rows: Sequence[UsageRow]) -> tuple[WeekChart, WeekChart]:
     """Tokens with those that no cache served, and lines written with those that landed."""
     known = {date.fromisoformat(row["key"]): row for row in rows}
-    first, last = min(known), max(known)
+    # One session with a wrong clock must not push all the others off the chart.
+    today = datetime.now(UTC).date()
+    first, last = min(known), max((each for each in known if each <= today), default=min(known))
     count = min(max((last - first).days // 7 + 1, _FEWEST_WEEKS), _MOST_WEEKS)
     tokens, lines = [], []
     for monday in (last - timedelta(weeks=back) for back in reversed(range(count))):

@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 from markupsafe import Markup
 
 from monotrunk.pages.rendering.allowance import Allowance
-from monotrunk.pages.rendering.highlighting import highlight, language_of, lines_of
+from monotrunk.pages.rendering.highlighting import highlight, language_of
+from monotrunk.pages.rendering.lines import lines_of
 from monotrunk.pages.rendering.prompts import prompt_key
 from monotrunk_models.provenance import LineSource, SourcedRange
 

@@ -22,7 +22,9 @@ from markupsafe import Markup
 from monotrunk.auth.caller import ANONYMOUS
 from monotrunk.pages.links import Links
 from monotrunk.pages.rendering.allowance import Allowance
-from monotrunk.pages.rendering.highlighting import CLASSES, highlight, lines_of
+from monotrunk.pages.rendering.colouring.program import CLASSES
+from monotrunk.pages.rendering.highlighting import highlight
+from monotrunk.pages.rendering.lines import lines_of
 
 MAX_CHARACTERS = 100_000
 

@@ -2,8 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from html import escape
 from typing import NamedTuple
 
+from markupsafe import Markup
+
+from monotrunk.pages.links import Links
+from monotrunk.pages.rendering import wording
 from monotrunk_models.history import BlameRange, HistoryCommit
 from monotrunk_models.provenance import LineSource, SourcedBlameRange
 
@@ -35,6 +40,23 @@ class Palette:
         if source is None:
             return ""
         return f"hue-{self._hues.setdefault(prompt_key(source), len(self._hues) % HUES)}"
+
+
+class ChangeLines:
+    """What a block says of its commit, made once. A template takes several times as long."""
+
+    def __init__(self, links: Links) -> None:
+        self._links = links
+        self._made: dict[str, Markup] = {}
+
+    def __getitem__(self, commit: HistoryCommit) -> Markup:
+        if (oid := commit["id"]) not in self._made:
+            text = f'<span class="id">{oid[:8]}</span> {escape(wording.subject(commit["message"]))}'
+            address = self._links.commit(commit)
+            text = f'<a href="{escape(address)}">{text}</a>' if address else f"<span>{text}</span>"
+            when = wording.ago(commit["author"]["time"])
+            self._made[oid] = Markup(f'<p class="change">{text}{when}</p>')
+        return self._made[oid]
 
 
 def prompt_key(source: LineSource) -> PromptKey:

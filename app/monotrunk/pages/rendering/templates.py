@@ -3,7 +3,7 @@
 import hashlib
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import jinja2
 
@@ -15,6 +15,7 @@ from monotrunk.pages.rendering.prompts import Palette
 from monotrunk.transcripts.reader import as_text
 
 _PACKAGE = Path(__file__).parents[1]
+_OF_ANY_DICT = frozenset(dir(dict))
 _MEDIA_TYPES = {"pages.css": "text/css", "pages.js": "text/javascript", "icon.svg": "image/svg+xml"}
 
 
@@ -22,6 +23,14 @@ class StaticFile(NamedTuple):
     content: bytes
     media_type: str
     version: str
+
+
+class _PageEnvironment(jinja2.Environment):
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        """The same answers, without an exception raised and caught for each key that is read."""
+        if type(obj) is dict and attribute in obj and attribute not in _OF_ANY_DICT:
+            return obj[attribute]
+        return super().getattr(obj, attribute)
 
 
 @cache
@@ -40,7 +49,7 @@ def render(template: str, context: dict[str, object]) -> bytes:
 
 @cache
 def _environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
+    environment = _PageEnvironment(
         loader=jinja2.FileSystemLoader(_PACKAGE / "templates"),
         autoescape=True,
         auto_reload=False,
@@ -52,8 +61,9 @@ def _environment() -> jinja2.Environment:
         *(wording.agent_name, wording.ago, wording.body, wording.brief, wording.clock),
         *(wording.compact, wording.counted, wording.day, wording.grouped, wording.subject),
         *(as_text, metadata_of, markdown.message, markdown.document),
-        *(highlighting.highlight_file, highlighting.language_of, diffs.parse_patch, diffs.rows),
-        *(highlighting.numbered, wording.sentence, wording.without_escapes, paths.lineage),
+        *(highlighting.joined, highlighting.language_of, diffs.parse_patch, diffs.rows),
+        *(highlighting.numbered, highlighting.plain, wording.sentence, wording.without_escapes),
+        paths.lineage,
     )
     environment.filters |= {each.__name__: each for each in filters}
     environment.globals["static_files"] = static_files()

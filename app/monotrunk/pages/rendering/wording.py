@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 from markupsafe import Markup
 
+_MONTHS = "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"
 _AGENTS = {
     "claude-code": "Claude Code",
     "codex": "Codex",
@@ -65,24 +66,29 @@ def moment(time: str | int) -> datetime:
 
 
 def day(time: str | int) -> str:
-    then = moment(time)
-    return f"{then.day} {then:%b %Y}"
+    return _day_of(moment(time))
 
 
 def ago(time: str | int) -> Markup:
-    seconds = (datetime.now(UTC) - moment(time)).total_seconds()
+    then = moment(time)
+    seconds = (datetime.now(UTC) - then).total_seconds()
     if not -60 < seconds < 30 * 86400:
-        return _element(time, day(time))
+        return _element(then, _day_of(then))
     for unit, length in (("day", 86400), ("hour", 3600), ("minute", 60)):
         if seconds >= length:
-            return _element(time, f"{counted(int(seconds // length), unit)} ago")
-    return _element(time, "just now")
+            return _element(then, f"{counted(int(seconds // length), unit)} ago")
+    return _element(then, "just now")
 
 
 def clock(time: str) -> Markup:
-    return _element(time, f"{moment(time):%H:%M}")
+    then = moment(time)
+    return _element(then, f"{then.hour:02}:{then.minute:02}")
 
 
-def _element(time: str | int, text: str) -> Markup:
-    exact = moment(time).isoformat(" ", "seconds")[:19]
+def _day_of(then: datetime) -> str:
+    return f"{then.day} {_MONTHS[then.month - 1]} {then.year}"
+
+
+def _element(then: datetime, text: str) -> Markup:
+    exact = then.isoformat(" ", "seconds")[:19]
     return Markup(f'<time datetime="{exact}Z" title="{exact} UTC">{text}</time>')

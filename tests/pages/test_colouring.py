@@ -1,0 +1,76 @@
+import inspect
+import textwrap
+from pathlib import Path
+
+import psutil
+import pytest
+from pygments import lexers
+from pygments.lexer import RegexLexer
+from pygments.token import Token
+
+from monotrunk.pages.rendering import highlighting
+from monotrunk.pages.rendering.allowance import Allowance
+from monotrunk.pages.rendering.colouring import processes
+from monotrunk.pages.rendering.colouring.narrowing import narrow
+from monotrunk.pages.rendering.highlighting import highlight, numbered
+
+PAGES = Path(highlighting.__file__).parents[1]
+FILES = "static/pages.js", "static/pages.css", "templates/base.html"
+MIXTURE = "".join(
+    text[:1500] for text in (inspect.getsource(textwrap), *((PAGES / f).read_text() for f in FILES))
+)
+KEYWORD = ['<span class="k">pass</span>']
+
+
+def private(kind):
+    """Narrowing changes a class, and other tests use Pygments too."""
+    return type(kind)(kind.__name__, (kind,), {})()
+
+
+@pytest.mark.parametrize("language", ["python", "javascript", "css", "ruby", "sql", "go", "yaml"])
+def test_narrowing_changes_no_token(language):
+    lexer = private(lexers.find_lexer_class_by_name(language))
+    before = list(lexer.get_tokens_unprocessed(MIXTURE))
+    narrow(lexer)
+    assert list(lexer.get_tokens_unprocessed(MIXTURE)) == before
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        "(?i)A",
+        "(?i:\\u212a)",
+        "a?b",
+        "(|x)*b",
+        "[^a]",
+        "\\D",
+        "(?=(a))\\1",
+        "(?>b)",
+        "\\bk",
+        "[ -b]",
+    ],
+)
+def test_no_rule_that_could_match_is_left_out(pattern):
+    rules = {"root": [(pattern, Token.Keyword)]}
+    lexer, text = type(RegexLexer)("Small", (RegexLexer,), {"tokens": rules})(), "a b k \u00e9ab"
+    before = list(lexer.get_tokens_unprocessed(text))
+    narrow(lexer)
+    assert list(lexer.get_tokens_unprocessed(text)) == before
+    assert any(kind is Token.Keyword for _, kind, _ in before)
+
+
+def test_one_endless_token_is_interrupted_and_not_remembered():
+    lines = ["int a;", *["a " * 900] * 200]
+    allowance = Allowance(0.05)
+    shown = numbered(lines, 1, "java", allowance, "endless")
+    assert allowance.is_spent
+    assert '<span class="t">int</span>' in shown[0]
+    assert f"<code>{lines[-1]}</code>" in shown[-1]
+    assert "<code>int a;<" in numbered(lines, 1, "java", Allowance(0), "endless")[0]
+
+
+def test_a_process_that_died_costs_one_page_its_colours():
+    assert highlight(["pass"], "python", Allowance()) == KEYWORD
+    psutil.Process(processes._idle[-1].process.pid).kill()
+    assert highlight(["pass"], "python", Allowance()) == ["pass"]
+    assert highlight(["pass"], "python", Allowance()) == KEYWORD
