@@ -7,7 +7,7 @@ RECEIVE_PACK = "application/x-git-receive-pack-request"
 
 def begin_post(server, path, token, start, length, content_type):
     """A socket on which a body of `length` bytes was promised, and only `start` was sent."""
-    connection = socket.create_connection(("127.0.0.1", server.port), 60)
+    connection = socket.create_connection((server.host, server.port), 60)
     head = (
         f"POST {path} HTTP/1.1\r\nHost: test\r\nAuthorization: Bearer {token}\r\n"
         f"Content-Type: {content_type}\r\nContent-Length: {length}\r\n\r\n"

@@ -12,32 +12,35 @@ class Proxy:
     `tamper(link, data, is_request)` sees each piece, and returns the bytes to pass on.
     """
 
-    def __init__(self, upstream):
+    def __init__(self, upstream, host="127.0.0.1"):
         self.tamper = lambda link, data, is_request: data
         self.url = None  # Set by `to_database` and `to_http`.
         self._upstream = upstream
         self._links = set()
         self._flowing = threading.Event()
         self._flowing.set()
-        self._listener = socket.create_server(("127.0.0.1", 0), backlog=512)
+        self._listener = socket.create_server((host, 0), backlog=512)
         self.port = self._listener.getsockname()[1]
         _in_background(self._accept)
 
     @classmethod
-    def to_database(cls, url):
+    def to_database(cls, url, host="127.0.0.1"):
         parts = urlsplit(url)
-        user, _, address = parts.netloc.rpartition("@")
-        host, _, port = unquote(address).rpartition(":")
-        proxy = cls(f"{host}/.s.PGSQL.{port}" if host.startswith("/") else (host, int(port)))
-        proxy.url = parts._replace(netloc=f"{user}@127.0.0.1:{proxy.port}").geturl()
+        user = parts.netloc.rpartition("@")[0]
+        proxy = cls(_database_address(url), host)
+        proxy.url = parts._replace(netloc=f"{user}@{host}:{proxy.port}").geturl()
         return proxy
 
     @classmethod
-    def to_http(cls, url):
+    def to_http(cls, url, host="127.0.0.1"):
         parts = urlsplit(url)
-        proxy = cls((parts.hostname, parts.port))
-        proxy.url = f"http://127.0.0.1:{proxy.port}"
+        proxy = cls((parts.hostname, parts.port), host)
+        proxy.url = f"http://{host}:{proxy.port}"
         return proxy
+
+    def move_to_database(self, url):
+        """For connections that are made from now on."""
+        self._upstream = _database_address(url)
 
     def blackhole(self):
         """Still accepts connections, but passes on nothing, not even a close."""
@@ -109,6 +112,11 @@ class Link:
             with suppress(OSError):
                 end.shutdown(socket.SHUT_RDWR)
         self.flowing.set()
+
+
+def _database_address(url):
+    host, _, port = unquote(urlsplit(url).netloc.rpartition("@")[2]).rpartition(":")
+    return f"{host}/.s.PGSQL.{port}" if host.startswith("/") else (host, int(port))
 
 
 def _in_background(function, *arguments):

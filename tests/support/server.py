@@ -43,6 +43,7 @@ class Server:
         self.command = MONOTRUNK
         self.forks = forks
         self.process = None
+        self.host = "127.0.0.1"
         self.port = 0  # The system picks one; a restart keeps it.
         self.ssh_port = None  # The same, if it is 0 at the start.
         self._clients = []
@@ -57,6 +58,7 @@ class Server:
         """Starts the process without waiting for it."""
         assert not self.is_running
         options = (f"--port={self.port}", f"--workers={self.workers}")
+        options += () if self.host == "127.0.0.1" else (f"--host={self.host}",)
         options += () if self.ssh_port is None else (f"--ssh-port={self.ssh_port}",)
         arguments = ["serve", *self._installation_options(), *options]
         with self._output_file.open("w") as output, self._log_file.open("a") as log:
@@ -73,11 +75,13 @@ class Server:
         def announced_port():
             if not self.is_running:
                 raise StartFailed(self.log)
-            return re.search(r"ready at http://127\.0\.0\.1:(\d+)\n", self.output)
+            return re.search(rf"ready at http://{re.escape(self.host)}:(\d+)\n", self.output)
 
         self.port = int(wait_until(announced_port, _PATIENCE_SECONDS)[1])
         if self.ssh_port is not None:
-            self.ssh_port = int(re.search(r"ssh://git@127\.0\.0\.1:(\d+)\n", self.output)[1])
+            self.ssh_port = int(
+                re.search(rf"ssh://git@{re.escape(self.host)}:(\d+)\n", self.output)[1]
+            )
         address = f"{self.url}/api/openapi.json"
         self.document = httpx.get(address, trust_env=False, verify=False, timeout=60).json()
         self._checker = ResponseChecker(self.document)
@@ -120,11 +124,11 @@ class Server:
 
     @property
     def url(self):
-        return f"http://127.0.0.1:{self.port}"
+        return f"http://{self.host}:{self.port}"
 
     def git_url(self, path, token=PUSH_TOKEN):
         credentials = f"git:{quote(token, safe='')}@" if token else ""
-        return f"http://{credentials}127.0.0.1:{self.port}{quote(path)}"
+        return f"http://{credentials}{self.host}:{self.port}{quote(path)}"
 
     def client(self, token=None, prefix="", **options):
         """An httpx client that checks each response against the contract. Closed by `close`."""

@@ -67,7 +67,7 @@ class SshUser:
 
 
 def ssh_url(server, path):
-    return f"ssh://git@127.0.0.1:{server.ssh_port}{quote(path)}"
+    return f"ssh://git@{server.host}:{server.ssh_port}{quote(path)}"
 
 
 def new_public_key(comment="spare"):

@@ -21,10 +21,10 @@ class Delivery:
 class Receiver(ThreadingHTTPServer):
     """Holds its port from the start, but refuses connections until `start`."""
 
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler, bind_and_activate=False)
+    def __init__(self, host="127.0.0.1"):
+        super().__init__((host, 0), _Handler, bind_and_activate=False)
         self.server_bind()
-        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.url = f"http://{host}:{self.server_port}"
         self.deliveries = []
         # From a delivery to the status to answer it with. It may block.
         self.decide = lambda delivery: 204

@@ -109,6 +109,33 @@ def make_database_read_only(run, node):
         run_sql(url, f"ALTER DATABASE {name} RESET default_transaction_read_only")
 
 
+def partition_node(run, node):
+    """From the stores, or from everything. In both directions, or in one."""
+    links = run.rng.choice([["stores"], ["stores", "clients"]])
+    directions = run.rng.choice([["in", "out"], ["in"], ["out"]])
+    run.say(f"       from {' and '.join(links)}, {' and '.join(directions)}")
+    run.logs.excuse(node, "no answer")
+    with run.network.partitioned(node, links, directions):
+        time.sleep(run.rng.uniform(0.2, 1.5))
+        if run.is_long(partition_node):
+            within(SERVICE_SECONDS, run.probe.write, run.other_than(node))
+            if "clients" not in links:
+                run.probe.expect_no_database_writes(node)
+
+
+def fail_over(run, node):
+    """The standby is cut off first, so it lacks the commits that the primary has yet to confirm."""
+    run.standby.wait_until_synchronous()
+    run.standby.fall_behind()
+    time.sleep(run.rng.uniform(0.5, 2))
+    run.details["commits caught waiting for the standby"] += run.standby.count_waiting_commits()
+    run.standby.take_over()
+    run.database_url = run.lab.postgres.url(urlsplit(run.database_url).path[1:])
+    for proxy in run.database_proxies.values():
+        proxy.move_to_database(run.database_url)
+    run.standby.build()
+
+
 def read_slowly(run, node):
     with run.downloads.read_slowly(node, node.config["git"]["max_processes"]):
         within(60, run.probe.push_and_clone, node)
@@ -202,3 +229,5 @@ FAULTS = [
     compact,
     back_up,
 ]
+# These change how the whole run is set up: in network namespaces, and with a standby.
+CLUSTER_FAULTS = [partition_node, fail_over]

@@ -1,5 +1,6 @@
 """One run: start the clients, inject the faults one by one, then verify everything."""
 
+import math
 import random
 import threading
 import time
@@ -10,16 +11,36 @@ from functools import partial
 from itertools import islice
 
 from tests.capture.support import capture_config
-from tests.reliability.chaos.faults import FAULTS
+from tests.reliability.chaos import teamwork, workloads
+from tests.reliability.chaos.faults import FAULTS, fail_over, partition_node
 from tests.reliability.chaos.logs import Logs
+from tests.reliability.chaos.network import Loopback, Network, NoNamespaces
 from tests.reliability.chaos.probe import Probe, within
 from tests.reliability.chaos.slow_readers import Downloads
-from tests.reliability.chaos.workloads import WORKLOADS, Captures, Follows, Interrupted
+from tests.reliability.chaos.standby import Standby
+from tests.reliability.chaos.workloads import Captures, Follows, Interrupted
 from tests.reliability.leftovers import wait_for_no_leftovers
-from tests.support import Git, wait_until
+from tests.support import PUSH_TOKEN, Git, wait_until
 from tests.support.proxy import Proxy
 from tests.webhooks.receiver import Receiver
 
+WORKLOADS = [
+    workloads.Creates,
+    workloads.Pages,
+    workloads.Saves,
+    workloads.Tags,
+    workloads.Pushes,
+    workloads.ImportPushes,
+    workloads.SshPushes,
+    workloads.LargeFiles,
+    workloads.Pulls,
+    workloads.Captures,
+    workloads.Follows,
+    teamwork.Reviews,
+    teamwork.Commits,
+    teamwork.Tokens,
+    teamwork.Attributions,
+]
 # Keeps the clients from starving the faults of processor time on a small machine.
 _PAUSE_SECONDS = 0.15
 _CHECKPOINT = "agent_capture.checkpoint.committed"
@@ -37,18 +58,28 @@ class Report:
     interrupted: int
 
 
-def run_chaos(lab, fault_count, seed, say=lambda text: None, kinds=FAULTS, pause=_PAUSE_SECONDS):
+def run_chaos(
+    lab,
+    fault_count,
+    seed,
+    say=lambda text: None,
+    kinds=FAULTS,
+    pause=_PAUSE_SECONDS,
+    minutes=math.inf,
+):
     """Injects faults into two nodes under load, then verifies every acknowledged write."""
     started = time.monotonic()
     with ExitStack() as cleanup:
-        run = Run(lab, random.Random(seed), cleanup, say, pause)
+        run = Run(lab, random.Random(seed), cleanup, say, pause, kinds)
         with run.under_load():
-            for number, fault in enumerate(islice(run.shuffled(kinds), fault_count)):
+            for number, fault in enumerate(islice(run.shuffled(), fault_count)):
                 say(f"{number + 1:4} {time.monotonic() - started:5.0f} s  {fault.__name__}")
                 fault(run, run.rng.choice(run.nodes))
                 run.injected[fault.__name__] += 1
                 run.wait_for_service()
                 run.logs.check()
+                if time.monotonic() - started > 60 * minutes:
+                    break
         say("verifying")
         run.verify()
     acknowledged = Counter()
@@ -59,21 +90,28 @@ def run_chaos(lab, fault_count, seed, say=lambda text: None, kinds=FAULTS, pause
 
 
 class Run:
-    def __init__(self, lab, rng, cleanup, say, pause):
-        self.lab, self.rng, self.say = lab, rng, say
+    def __init__(self, lab, rng, cleanup, say, pause, kinds):
+        self.lab, self.rng, self.say, self.kinds = lab, rng, say, kinds
+        self.network = self._open_network(cleanup)
+        host = self.network.stores_host
         # For draws whose number depends on the machine, and would change the order of faults.
         self.timing = self._new_rng()
         self.injected, self.details = Counter(), Counter()
-        self.receiver = cleanup.enter_context(closing(Receiver().start()))
+        self.receiver = cleanup.enter_context(closing(Receiver(host).start()))
         self.minio, self.database_url = lab.new_minio(), lab.new_database()
-        self.s3_proxy = cleanup.enter_context(Proxy.to_http(self.minio.url))
+        if fail_over in kinds:
+            self.standby = cleanup.enter_context(Standby(lab))
+            self.standby.build()
+        self.s3_proxy = cleanup.enter_context(Proxy.to_http(self.minio.url, host))
         config = self._config() | {"storage_events": _webhooks(self.receiver)}
         config["object_storage"]["s3"]["endpoint_url"] = self.s3_proxy.url
         self.database_proxies = {}
         for _ in range(2):
-            proxy = cleanup.enter_context(Proxy.to_database(self.database_url))
-            node = cleanup.enter_context(lab.server(config | {"database": {"db_url": proxy.url}}))
-            self.database_proxies[node] = proxy
+            proxy = cleanup.enter_context(Proxy.to_database(self.database_url, host))
+            config["database"] = {"db_url": proxy.url}
+            node = cleanup.enter_context(lab.server(config, start=False, ssh=True))
+            self.network.place(node)
+            self.database_proxies[node.start()] = proxy
         self.nodes = list(self.database_proxies)
         self.logs = Logs(self.nodes)
         git = Git(lab.new_directory())
@@ -92,14 +130,14 @@ class Run:
         """Every second time, a silence lasts until the node gives up waiting."""
         return self.injected[fault.__name__] % 2 == 0
 
-    def shuffled(self, kinds):
+    def shuffled(self):
         """Every kind once, again and again, so that even a short run meets them all."""
         while True:
-            yield from self.rng.sample(kinds, len(kinds))
+            yield from self.rng.sample(self.kinds, len(self.kinds))
 
     def acknowledged_so_far(self):
-        workloads = [client.workload for client in self.clients] + self.probe.workloads
-        return {workload: workload.acknowledged[:] for workload in workloads}
+        everyone = [client.workload for client in self.clients] + self.probe.workloads
+        return {workload: workload.acknowledged[:] for workload in everyone}
 
     @contextmanager
     def under_load(self):
@@ -162,11 +200,29 @@ class Run:
     def _workload(self, kind):
         return next(each.workload for each in self.clients if isinstance(each.workload, kind))
 
+    def _open_network(self, cleanup):
+        if partition_node in self.kinds:
+            try:
+                return Network(cleanup)
+            except NoNamespaces as reason:
+                self.say(f"Leaving out partition_node: {reason}.")
+                self.kinds = [each for each in self.kinds if each is not partition_node]
+                if not self.kinds:
+                    raise SystemExit("No other fault was asked for.") from None
+        return Loopback()
+
     def _config(self):
+        tokens = {"tester": PUSH_TOKEN, "reviewer": teamwork.REVIEWER_TOKEN}
         return capture_config() | {
             "object_storage": self.minio.new_bucket(),
             "server": {"body_timeout_seconds": 2},
-            "git": {"compact_after_entries": 50, "max_processes": 4},
+            "git": {
+                "compact_after_entries": 50,
+                "max_processes": 4,
+                "ssh_receive_pack": True,
+                "push_tokens": [{"name": name, "token": token} for name, token in tokens.items()],
+            },
+            "monorepo": {"protected": [teamwork.PROTECTED]},
         }
 
     def _new_rng(self):
@@ -176,7 +232,7 @@ class Run:
 class Client(threading.Thread):
     def __init__(self, workload, pause):
         super().__init__(name=workload.name)
-        self.workload, self._pause = workload, pause
+        self.workload, self._pause = workload, pause * workload.pace
         self.stopping = threading.Event()
         self.steps = self.interruptions = 0
         self.last_excuse = self._failure = None

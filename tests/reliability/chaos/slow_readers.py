@@ -66,8 +66,8 @@ class _Reader(threading.Thread):
         self._path, self._is_right = path, is_right
         self._received = bytearray()
         self._stopping = threading.Event()
-        self._connection = http.client.HTTPConnection("127.0.0.1", node.port)
-        self._connection.sock = _narrow_socket(node.port)
+        self._connection = http.client.HTTPConnection(node.host, node.port)
+        self._connection.sock = _narrow_socket(node)
         headers = {"Authorization": f"Bearer {token}"}
         if body:
             headers["Content-Type"] = "application/x-git-upload-pack-request"
@@ -93,11 +93,11 @@ class _Reader(threading.Thread):
         self.join()
 
 
-def _narrow_socket(port):
+def _narrow_socket(node):
     """Like a slow link's. With loopback's usual sizes, the kernel would take the whole answer."""
     connection = socket.socket()
     connection.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 16384)
     connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_MAXSEG, 1400)
     connection.settimeout(60)
-    connection.connect(("127.0.0.1", port))
+    connection.connect((node.host, node.port))
     return connection

@@ -11,16 +11,19 @@ import re
 import shutil
 from collections import Counter
 from contextlib import contextmanager
+from functools import partial
 
 import httpx
 
 from tests.capture.support import Producer, event, file_op
 from tests.support import PUSH_TOKEN, Git
 from tests.support.lfs import LfsApi, pointer_to
+from tests.support.ssh import SshUser, ssh_url
 
 # What Git says when it was told something untrue, or was refused for good.
 _WRONG_ANSWER = re.compile(
     r"non-fast-forward|error: (500|40[0-79])|repository '.*' not found|did not send all necessary"
+    r"|Permission denied|Host key verification failed"
 )
 _MAIN = "refs/heads/main"
 
@@ -29,8 +32,8 @@ class Interrupted(Exception):
     pass
 
 
-def answer(request, status=200):
-    """The response to `request()`, which must be a success unless an outage struck."""
+def answer(request, *statuses):
+    """The response to `request()`: a 200, or one of `statuses`, unless an outage struck."""
     try:
         response = request()
     except httpx.TimeoutException as error:
@@ -39,7 +42,7 @@ def answer(request, status=200):
         raise Interrupted(repr(error)) from error
     if response.status_code in (408, 503):
         raise Interrupted(response.text)
-    assert response.status_code == status, (response.url, response.status_code, response.text)
+    assert response.status_code in (statuses or [200]), (response.url, response, response.text)
     return response
 
 
@@ -61,6 +64,8 @@ def fresh_clone(git, url, name):
 
 
 class Workload:
+    pace = 1  # How many pauses it makes between steps.
+
     def __init__(self, name, nodes, git, rng):
         self.name = name
         self.git = git
@@ -92,7 +97,8 @@ class Creates(Workload):
     def create(self, node):
         number = next(self.numbers)
         parent, name = f"/project/{self.name}/{number // 50}", f"{self.name}-{number}"
-        body = {"is_directory": False, "path": parent, "name": name, "content": name}
+        body = {"is_directory": False, "path": parent, "name": name}
+        body["content"] = self._content(name)
         answer(lambda: self.http[node].post("/create-entry", json=body))
         self.acknowledged.append((parent, name))
         return parent, name
@@ -103,14 +109,30 @@ class Creates(Workload):
 
     def _read(self, node, parent, name):
         read = answer(lambda: self.http[node].get("/blob", params={"path": f"{parent}/{name}"}))
-        assert read.json()["data"] == name, f"{parent}/{name} was acknowledged, but {read.text}"
+        assert read.json()["data"] == self._content(name), f"{parent}/{name} is now {read.text}"
+
+    def _content(self, name):
+        return f"text-of-{name}"
 
     def verify(self, view, acknowledged):
         root = view.clone("/")
         subjects = Counter(root("log", "--format=%s").splitlines())
         for parent, name in acknowledged:
-            assert (root.path / parent[1:] / name).read_text() == name
+            assert (root.path / parent[1:] / name).read_text() == self._content(name)
             assert subjects[f"create new file {name}"] == 1
+
+
+class Pages(Creates):
+    """Reads what it has created as a person would."""
+
+    def prepare(self, node):
+        self.browsers = {each: each.client() for each in self.http}
+
+    def _read(self, node, parent, name):
+        view = self.rng.choice(["source", "blame", "history"])
+        read = answer(lambda: self.browsers[node].get(f"{parent}/{name}", params={"view": view}))
+        assert self._content(name) in read.text or view == "history", read.url
+        assert f"create new file {name}" in read.text or view == "source", read.url
 
 
 class Saves(Workload):
@@ -165,18 +187,24 @@ class Pushes(Workload):
         # Now and then, enough to go to the object store instead of a row.
         size = 400_000 if number % 25 == 3 else 100
         commit = self.repo.commit({f"file-{number % 10}": self.rng.randbytes(size)})
-        over_the_network(self.repo, "push", node.git_url(self.path), "main")
+        over_the_network(self.repo, "push", self._url(node), "main")
         self.acknowledged.append(commit)
         self._check_last_push(other)
 
     def reread(self, node):
+        self._check_clone(node, f"{self.name}-reread")
+
+    def _check_clone(self, node, name):
         acknowledged = set(self.acknowledged)
-        with fresh_clone(self.git, node.git_url(self.path), f"{self.name}-reread") as clone:
+        with fresh_clone(self.git, self._url(node), name) as clone:
             assert acknowledged <= set(clone("rev-list", "main").split())
+
+    def _url(self, node):
+        return node.git_url(self.path)
 
     def _check_last_push(self, node):
         if self.acknowledged:
-            listing = over_the_network(self.repo, "ls-remote", node.git_url(self.path), "main")
+            listing = over_the_network(self.repo, "ls-remote", self._url(node), "main")
             self.repo("merge-base", "--is-ancestor", self.acknowledged[-1], listing.split()[0])
 
     def verify(self, view, acknowledged):
@@ -185,6 +213,26 @@ class Pushes(Workload):
 
 class ImportPushes(Pushes):
     parent = "/third-party"
+
+
+class SshPushes(Pushes):
+    """Trusts only the first host key that it saw, whichever node it asks."""
+
+    kind = "SSH pushes"
+    pace = 3
+
+    def prepare(self, node):
+        user = SshUser(self.git.path).join(node, owner=self.name, write=[self.parent])
+        self.git = user.git(self.git)
+        super().prepare(node)
+
+    def step(self, node, other):
+        super().step(node, other)
+        if len(self.acknowledged) % 4 == 0:
+            self._check_clone(other, f"{self.name}-fresh")
+
+    def _url(self, node):
+        return ssh_url(node, self.path)
 
 
 class LargeFiles(Workload):
@@ -277,7 +325,7 @@ class Captures(Workload):
             ("/file-ops", "path"),
             ("/checkpoints", "checkpoint_id"),
         ]:
-            stored = [item[field] for item in _every_item(session, path)]
+            stored = [item[field] for item in every_item(partial(session.get, path))]
             assert stored == [str(turn) for turn in range(len(stored))], f"{path} has a repeat"
             assert len(stored) >= len(acknowledged), f"{path} has lost an item"
         assert answer(lambda: session.get("/transcript")).content.startswith(b"".join(acknowledged))
@@ -327,23 +375,9 @@ def _landings(server):
     return moves
 
 
-def _every_item(session, path):
-    cursor = ""
-    while cursor is not None:
-        page = session.get(path, limit=200, cursor=cursor).json()
+def every_item(get):
+    page = get(limit=200).json()
+    yield from page["items"]
+    while page["next_cursor"] is not None:
+        page = get(limit=200, cursor=page["next_cursor"]).json()
         yield from page["items"]
-        cursor = page["next_cursor"]
-
-
-WORKLOADS = [
-    Creates,
-    Creates,
-    Saves,
-    Tags,
-    Pushes,
-    ImportPushes,
-    LargeFiles,
-    Pulls,
-    Captures,
-    Follows,
-]
