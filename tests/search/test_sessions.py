@@ -13,6 +13,8 @@ SAID = {
     "russian": "Исправь ОКРУГЛЕНИЕ налога",
     "german": "Die Größe der Straße",
     "hindi": "कृपया गलती सुधारें",
+    "thai": "ราคา 500฿ ต่อเดือน",
+    "turkish": "İstanbul".lower(),
     "long": "filler " * 20_000 + "needle in the end",
     "nul": "before\0after",
 }
@@ -64,6 +66,8 @@ def matches(api, q, **query):
         ("округление", ["ОКРУГЛЕНИЕ"]),
         ("STRASSE", ["Straße"]),
         ("गलती", ["गलती"]),
+        ("500฿", ["500฿"]),
+        ("istanbul", ["İstanbul".lower()]),
         ('"needle in"', ["needle in"]),
         ("after", ["after"]),
         ("echidna", ["echidna"]),

@@ -9,6 +9,7 @@ from monotrunk.transcripts import words
 from monotrunk.web.refusals import BadRequest
 
 _PHRASE_OR_WORD = re.compile(r'"([^"]*)"?|([^\s"]+)')
+_DOTTED_I = "i\u0307"  # What a Turkish capital I becomes in lower case.
 _SNIPPET_BEFORE = 60
 _SNIPPET_AFTER = 140
 
@@ -53,15 +54,18 @@ def _clause(word: str) -> str:
 
 
 def _pattern(phrase: Sequence[str]) -> re.Pattern[str]:
-    parts = (words.folded(part) for word in phrase for part in words.parts(word))
-    return re.compile(r"[\W_]{0,80}+".join(map(re.escape, parts)))
+    first, *rest = (re.escape(words.folded(part)) for word in phrase for part in words.parts(word))
+    # Lazy, since a part may itself begin with a mark or a sign. Atomic, so that nothing backtracks.
+    return re.compile(first + "".join(rf"(?>[\W_]{{0,80}}?{part})" for part in rest))
 
 
 def _folded_with_places(text: str) -> tuple[str, Sequence[int]]:
-    """A few letters, such as the German sharp s, fold to several."""
-    if len(folded := text.casefold()) == len(text):
+    """A few letters, such as the German sharp s, fold to several, and a dot on an i to none."""
+    if len(folded := text.casefold()) == len(text) and _DOTTED_I not in folded:
         return folded, range(len(text) + 1)
     pieces = [words.folded(character) for character in text]
+    for dotted in re.finditer(_DOTTED_I, text):
+        pieces[dotted.end() - 1] = ""
     places = [at for at, piece in enumerate(pieces) for _ in piece]
     return "".join(pieces), [*places, len(text)]
 
