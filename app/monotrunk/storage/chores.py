@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from datetime import timedelta
 from typing import NoReturn
 
 from monotrunk.errors import Unavailable
@@ -13,6 +14,8 @@ log = logging.getLogger(__name__)
 Chore = Callable[[], Awaitable[object]]
 
 _RESTART_SECONDS = 1
+_AFTER_AN_OUTAGE = timedelta(seconds=2)
+_AFTER_A_FAULT = timedelta(seconds=30)
 
 
 async def repeat(name: str, chore: Chore, pause_seconds: float) -> NoReturn:
@@ -27,6 +30,16 @@ async def repeat(name: str, chore: Chore, pause_seconds: float) -> NoReturn:
         except Exception:
             log.exception("background work failed", extra={"chore": name})
         await asyncio.sleep(pause_seconds)
+
+
+def put_off(message: str, error: Exception, **where: object) -> timedelta:
+    """Logs why one item of a queue failed, and says how long it should wait."""
+    if isinstance(error, Unavailable):
+        log.warning(message, extra=where | {"cause": str(error)})
+        return _AFTER_AN_OUTAGE
+    # Only its kind, since its message may quote a transcript.
+    log.error(message, extra=where | {"cause": type(error).__name__})
+    return _AFTER_A_FAULT
 
 
 @asynccontextmanager

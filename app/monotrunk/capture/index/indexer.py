@@ -5,23 +5,18 @@ it got. So a crash repeats nothing, and any number of nodes may share the work.
 """
 
 import asyncio
-import logging
-from datetime import timedelta
 
 from monotrunk.capture.index.digest import Digest, label, recognize
 from monotrunk.capture.index.locating import locate_edits
 from monotrunk.capture.index.progress import READERS_VERSION, START, IndexProgress, Position
 from monotrunk.capture.tenant import Tenant
-from monotrunk.errors import Unavailable
+from monotrunk.storage.chores import put_off
 from monotrunk.storage.database import Connection, Row
 from monotrunk.transcripts.formats import OPENING_LINES
-
-log = logging.getLogger(__name__)
 
 _STEP_EVENTS = 1000
 _STEP_BYTES = 2 * 1024 * 1024
 _USUAL_OPENING_EVENTS = 32
-_RETRY = timedelta(seconds=30)
 
 
 async def queue_backlog(tenant: Tenant) -> None:
@@ -41,12 +36,10 @@ async def index_some(tenant: Tenant) -> bool:
                 if session := await transaction.fetch_one("capture/index_begin_step", capture_id):
                     await _Step(tenant, transaction, session).take()
         except Exception as error:
+            message = "a session could not be indexed, and will be tried again"
+            delay = put_off(message, error, capture_id=capture_id)
             # In an outage this fails too, and the session keeps its place.
-            await tenant.database.execute("capture/index_request_defer", capture_id, _RETRY)
-            level = logging.WARNING if isinstance(error, Unavailable) else logging.ERROR
-            # Only its kind, since its message may quote the transcript.
-            where = {"capture_id": capture_id, "cause": type(error).__name__}
-            log.log(level, "a session could not be indexed, and will be tried again", extra=where)
+            await tenant.database.execute("capture/index_request_defer", capture_id, delay)
         return True
     return False
 

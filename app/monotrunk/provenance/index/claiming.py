@@ -11,7 +11,7 @@ from monotrunk.git.process import Priority
 from monotrunk.provenance.candidates import match_commit
 from monotrunk.provenance.commit_diffs import MAX_CHANGED_LINES, CommitDiff, diff_of
 from monotrunk.provenance.commit_times import EditWindow
-from monotrunk.provenance.index.rounds import RETRY, STEP_SECONDS, HeldRound, in_turn, report
+from monotrunk.provenance.index.rounds import STEP_SECONDS, HeldRound, in_turn, put_off_commit
 from monotrunk.provenance.origins import LineOrigin, moves_of, trace
 from monotrunk.provenance.service import Provenance
 from monotrunk.storage.database import Row
@@ -33,11 +33,11 @@ async def match_some(provenance: Provenance) -> bool:
     try:
         return await in_turn(provenance, _match_due)
     except _NotStored as fault:
+        assert isinstance(fault.__cause__, Exception)
+        delay = put_off_commit(fault.__cause__, fault.commit["oid"])
         # In an outage this fails too, and the commit keeps its place.
         database = provenance.tenant.database
-        await database.execute("provenance/commit_defer", fault.commit["id"], RETRY)
-        assert isinstance(fault.__cause__, Exception)
-        report(fault.__cause__, fault.commit["oid"])
+        await database.execute("provenance/commit_defer", fault.commit["id"], delay)
         return True
 
 
@@ -47,8 +47,7 @@ async def trace_moves(held: HeldRound) -> None:
         try:
             origins, delay = await _origins_of(held.provenance, move), None
         except Exception as error:
-            report(error, move["oid"])
-            origins, delay = [], RETRY
+            origins, delay = [], put_off_commit(error, move["oid"])
         text = orjson.dumps([list(origin) for origin in origins]).decode()
         await held.transaction.execute("provenance/move_set_origins", move["id"], text, delay)
         if time.monotonic() > deadline:

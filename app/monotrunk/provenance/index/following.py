@@ -13,7 +13,7 @@ from monotrunk.git.repository import Repository
 from monotrunk.monorepo.imports.removal import REMOVAL_KIND
 from monotrunk.monorepo.trunk.tips import source_named_in
 from monotrunk.provenance.commit_times import window_of
-from monotrunk.provenance.index.rounds import RETRY, HeldRound, report
+from monotrunk.provenance.index.rounds import HeldRound, put_off_commit
 from monotrunk.storage.database import Row
 
 _STEP_LANDINGS = 500
@@ -57,8 +57,8 @@ async def walk_on(held: HeldRound) -> None:
         except RepositoryRemoved:
             landed, lost, total = [], [], 0
         except Exception as error:
-            report(error, walk["new_oid"])
-            await held.fetch("provenance/walk_advance", walk["id"], done, RETRY)
+            delay = put_off_commit(error, walk["new_oid"])
+            await held.fetch("provenance/walk_advance", walk["id"], done, delay)
             return
         if lost:
             await held.fetch("provenance/commit_delete", walk["repo_id"], lost)

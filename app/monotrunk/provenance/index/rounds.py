@@ -1,18 +1,14 @@
 """One process at a time works on a tenant's commits, each step in one transaction."""
 
-import logging
 from collections.abc import Awaitable, Callable
 from datetime import timedelta
 from typing import NamedTuple
 
-from monotrunk.errors import Unavailable
 from monotrunk.provenance.matching.rules import MATCHER_VERSION
 from monotrunk.provenance.service import Provenance
+from monotrunk.storage.chores import put_off
 from monotrunk.storage.database import Connection, Row
 
-log = logging.getLogger(__name__)
-
-RETRY = timedelta(seconds=30)
 STEP_SECONDS = 0.2
 
 
@@ -44,7 +40,5 @@ async def in_turn(provenance: Provenance, step: Callable[[HeldRound], Awaitable[
     return held is not None
 
 
-def report(error: Exception, commit: str | None) -> None:
-    level = logging.WARNING if isinstance(error, Unavailable) else logging.ERROR
-    where = {"commit": commit, "cause": type(error).__name__}
-    log.log(level, "a commit could not be indexed, and will be tried again", extra=where)
+def put_off_commit(error: Exception, commit: str | None) -> timedelta:
+    return put_off("a commit could not be indexed, and will be tried again", error, commit=commit)
