@@ -10,6 +10,7 @@ from tests.admin.contents import NOISE, create_file
 from tests.capture.support import Producer, capture_config, event, ok
 from tests.reliability.leftovers import leftovers, wait_for_no_leftovers
 from tests.support import PUSH_TOKEN, open_lab, wait_until
+from tests.support.proxy import Proxy
 
 
 @pytest.fixture(scope="module")
@@ -118,3 +119,32 @@ def test_a_clone_that_is_dropped_leaves_nothing_behind(site, git):
         assert connection.recv(12) == b"HTTP/1.1 200"
         assert any(str(each).startswith("child") for each in leftovers(node))
     wait_for_no_leftovers(node)
+
+
+def test_a_merge_is_carried_to_a_tip_that_another_node_has_just_moved(site, git):
+    lab, _, (other, _) = site
+    # As the query for the tips at and above `/project` has its parameters.
+    asking, moves = b"\0\0\0\1/\0\0\0\x08/project\0\0\0\x0frefs/heads/main", []
+
+    def move_the_root_first(link, data, is_request):
+        if asking in data and not moves:
+            moves.append(create_file(other, "/doc", "meanwhile"))
+        return data
+
+    with (
+        Proxy.to_database(other.database_url) as proxy,
+        lab.server({"database": {"db_url": proxy.url}}, beside=other) as node,
+    ):
+        repository, url = git.init("forked"), node.git_url("/project/forked")
+        fork = repository.commit({"a": "1"})
+        repository.commit({"a": "2"})
+        repository("push", url, "main")
+        repository("switch", "--create", "side", fork)
+        repository.commit({"b": "1"})
+        repository("switch", "main")
+        repository("merge", "side")
+        proxy.tamper = move_the_root_first
+        repository("push", url, "main")
+    assert moves
+    root = git.clone(other.git_url("/"), "root")
+    assert {"doc/meanwhile", "project/forked/b"} <= set(root("ls-files").split())

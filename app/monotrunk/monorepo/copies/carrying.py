@@ -99,6 +99,7 @@ async def carry_push(
         above = await tips.committed_at_and_above(workshop.database, paths.split(head.scope)[0])
         above.pop(head.scope, None)  # The root is its own parent.
         below = await _tips_below(repository, head.scope, tree)
+        await repository.catch_up()  # Git must see these tips, which may have moved just now.
         carried = Carried(workshop=workshop, known_tips={head.scope: [*above, head.scope]})
         carried.known_below[head] = set(below)
         for scope, tip in list(below.items()):

@@ -106,6 +106,7 @@ async def _propose(
     path, caller = push.path, push.caller
     await monorepo.materializer.ensure_tip(path)
     tip = await tips.committed(monorepo.database, path)
+    await monorepo.repository.catch_up()  # Git must see this tip, which may have moved just now.
     bases: dict[str, str | None] = {}
     for ref in heads:
         bases[ref] = tip and await history.merge_base(incoming.workspace, tip, heads[ref].oid)
