@@ -149,9 +149,13 @@ class Run:
                 client.start()
             self.wait_for_service()
             yield
+        except AssertionError:
+            self.logs.check()  # If a node logged an error, that says more than its 500.
+            raise
         finally:
             for client in self.clients:
-                client.stopping.set()
+                client.is_stopping = True
+                client.awaited.set()
             for client in self.clients:
                 client.join()
         for client in self.clients:
@@ -159,7 +163,10 @@ class Run:
 
     def wait_for_service(self):
         """It must come back by itself, on each node and for every kind of request."""
-        for client, steps in [(client, client.steps) for client in self.clients]:
+        done = {client: client.steps for client in self.clients}
+        for client in self.clients:
+            client.awaited.set()
+        for client, steps in done.items():
             try:
                 wait_until(partial(client.has_completed, steps + 1), 120)
             except TimeoutError:
@@ -232,22 +239,25 @@ class Run:
 class Client(threading.Thread):
     def __init__(self, workload, pause):
         super().__init__(name=workload.name)
-        self.workload, self._pause = workload, pause * workload.pace
-        self.stopping = threading.Event()
+        self.workload, self._pause = workload, pause
+        self.is_stopping, self.awaited = False, threading.Event()
         self.steps = self.interruptions = 0
         self.last_excuse = self._failure = None
 
     def run(self):
-        while not self.stopping.wait(self._pause):
+        while not self.is_stopping:
+            self.awaited.clear()
             try:
                 self.workload.step(*self.workload.rng.sample([*self.workload.http], 2))
                 self.steps += 1
+                pause = self._pause * self.workload.pace
             except Interrupted as excuse:
                 self.interruptions += 1
-                self.last_excuse = excuse
+                self.last_excuse, pause = excuse, self._pause
             except Exception as failure:
                 self._failure = failure
                 return
+            self.awaited.wait(pause)
 
     def has_completed(self, steps):
         if self._failure:

@@ -23,7 +23,7 @@ class Reviews(Workload):
     """Takes one branch after another to a merge, a stage a step. Every fourth is not approved."""
 
     kind = "review steps"
-    pace = 2
+    pace = 4
     path = PROTECTED["path"]
 
     def prepare(self, node):
@@ -126,7 +126,7 @@ class Commits(Workload):
     """Sends each again under its key until it is acknowledged, and once more to the other node."""
 
     kind = "many-file commits"
-    pace = 2
+    pace = 4
 
     def step(self, node, other):
         number = len(self.acknowledged)
@@ -155,7 +155,7 @@ class Tokens(Workload):
     """Keeps every second token, and revokes the others."""
 
     kind = "tokens issued or revoked"
-    pace = 2
+    pace = 4
 
     def prepare(self, node):
         self.admin = {each: each.client(admin_token(node), "/api/v1") for each in self.http}
@@ -197,7 +197,7 @@ class Attributions(Workload):
     """Uploads an agent's edit to one node and pushes its commit to the other, in either order."""
 
     kind = "agents' edits"
-    pace = 4
+    pace = 10
 
     def prepare(self, node):
         self.project = Project(node, self.git)

@@ -64,7 +64,7 @@ def fresh_clone(git, url, name):
 
 
 class Workload:
-    pace = 1  # How many pauses it makes between steps.
+    pace = 1  # How many pauses it makes after a step, unless the run is waiting for it.
 
     def __init__(self, name, nodes, git, rng):
         self.name = name
@@ -219,7 +219,7 @@ class SshPushes(Pushes):
     """Trusts only the first host key that it saw, whichever node it asks."""
 
     kind = "SSH pushes"
-    pace = 3
+    pace = 10
 
     def prepare(self, node):
         user = SshUser(self.git.path).join(node, owner=self.name, write=[self.parent])
