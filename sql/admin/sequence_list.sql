@@ -5,4 +5,4 @@ SELECT sequencename::text, last_value
 FROM pg_sequences
 WHERE
     schemaname = current_schema() AND last_value IS NOT NULL
-    AND sequencename ~ '^(storage|git|auth|monorepo|agent_capture)_';
+    AND sequencename ~ '^(storage|git|auth|monorepo|agent_capture|provenance)_';

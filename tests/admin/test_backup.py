@@ -50,6 +50,17 @@ def test_a_backup_has_every_table_and_is_private(filled, backup):
     assert server.sql("SELECT 1 FROM storage_backup_lease") == []
 
 
+def test_a_restore_has_every_sequence_go_on_where_it_was(lab):
+    with lab.server() as server, lab.server(start=False) as restored:
+        server.stop()
+        server.sql("SELECT setval(sequencename::text, 1000) FROM pg_sequences")
+        server.admin("backup", directory := lab.new_directory())
+        restored.admin("restore", directory)
+        counted = restored.sql("SELECT sequencename, last_value FROM pg_sequences")
+        assert counted
+        assert [name for name, value in counted if value != 1000] == []
+
+
 def test_a_restore_goes_back_in_time_and_discards_a_later_cache(filled, backup, empty, git):
     (server, contents), (directory, refs) = filled, backup
     later = create_file(server, "/project/app", "later")
