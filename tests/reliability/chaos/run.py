@@ -185,6 +185,7 @@ class Run:
             with self.lab.server(self._config(), start=False) as restored:
                 restored.admin("restore", directory)
                 self._verify_on(View(restored.start(), self.lab, is_current=False), acknowledged)
+                Logs([restored]).check()
 
     def _verify_on(self, view, acknowledged):
         view.server.admin("check")
