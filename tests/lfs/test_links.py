@@ -105,6 +105,41 @@ def test_a_move_carries_the_links_of_a_whole_history(server, git, place, content
     assert readable == [True, True, False]
 
 
+def test_a_move_carries_a_history_whose_pointers_are_all_gone(server, git, place, content):
+    LfsApi(server, place).put(content)
+    above = publish(git, Api(server), place, {"old_%/a.bin": pointer_to(content), "old_%/b": "b"})
+    above.commit({"old_%/a.bin": None})
+    move_by_push(None, above, place)
+    assert reads(server, f"{place}/new", content)
+
+
+@pytest.mark.parametrize("target", ["public", "fresh"])
+def test_a_file_from_a_deleted_directory_brings_only_its_own(server, git, place, content, target):
+    hidden = content + b" hidden"
+    for each in (content, hidden):
+        LfsApi(server, place).put(each)
+    files = {"secret/a.bin": pointer_to(content), "secret/b.bin": pointer_to(hidden)}
+    above = publish(git, Api(server), place, files | {"public/c": "c"})
+    above.commit(dict.fromkeys(files) | {f"{target}/a.bin": pointer_to(content)})
+    above("push")
+    assert [reads(server, f"{place}/{target}", each) for each in (content, hidden)] == [True, False]
+
+
+def test_a_merged_move_carries_what_the_directory_got_meanwhile(server, git, place, content):
+    api = Api(server)
+    LfsApi(server, place).put(content)
+    clone = publish(git, api, place, {"old/a": "a"})
+    clone("mv", "old", "new")
+    clone.commit({})
+    clone("push", "origin", "HEAD:topic")
+    ok(api.create(f"{place}/old", "b.bin", pointer_to(content)))
+    ok(api.delete(f"{place}/old", "b.bin", is_directory=False))
+    ok(api.merge(api.post("/cl", path=place, branch="topic", title="Move").json()["link"]))
+    moved = git.clone(server.git_url(f"{place}/new"), "moved")
+    assert oid_of(content) in moved("log", "--patch")
+    assert reads(server, f"{place}/new", content)
+
+
 @pytest.mark.parametrize("mover", ["main", "topic"])
 def test_a_merge_links_a_version_that_it_takes_to_a_moved_file(server, git, place, content, mover):
     api, newer = Api(server), content + b" newer"

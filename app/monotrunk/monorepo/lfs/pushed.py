@@ -1,8 +1,9 @@
 """Finds the pointers that a push writes and moves, and links them before it lands."""
 
 import asyncio
+import posixpath
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ from monotrunk.monorepo.lfs.pointers import POINTER_SIZES, parse_pointer
 from monotrunk.monorepo.service import Monorepo
 from monotrunk.monorepo.spelling import spelled_path
 from monotrunk.monorepo.transport.pushes import Push
+from monotrunk.monorepo.trunk import moves
 
 _COMMITS_AT_ONCE = 200
 _MAX_MEMORY_BYTES = 512 * 1024 * 1024
@@ -32,6 +34,7 @@ _RECORD = re.compile(
     rb"[0-9a-f]{40}\0|:+(\d{6}) (?:\d{6} )*(\d{6}) (\w{40}) (?:\w{40} )*(\w{40}) \w+\0([^\0]*)\0"
 )
 _FILE, _DIRECTORY, _ABSENT = b"100", b"040000", b"000000"
+_TOO_MANY_FILES = "Some commits change too many files to be searched for LFS pointers"
 
 
 class _NewFile(NamedTuple):
@@ -41,9 +44,11 @@ class _NewFile(NamedTuple):
 
 @dataclass
 class _CommitChanges:
+    oid: str
     files: list[_NewFile] = field(default_factory=list)
     deleted_files: dict[str, list[bytes]] = field(default_factory=dict)  # By blob.
     deleted_directories: set[bytes] = field(default_factory=set)
+    has_new_directory: bool = False
 
 
 async def link_pointers(
@@ -60,7 +65,8 @@ async def link_pointers(
     ):
         return
     workspace = incoming.workspace
-    scope = push.path if repository is monorepo.repository else paths.ROOT
+    is_directory = repository is monorepo.repository
+    scope = push.path if is_directory else paths.ROOT
     known = (await repository.snapshot(scope)).ids.values() if repository else ()
     if repository:
         await repository.catch_up()  # Those refs may be newer than what the workspace was lent.
@@ -70,13 +76,32 @@ async def link_pointers(
         try:
             listing = await workspace.run(_COMPARE, asked.encode())
         except (GitFailed, OutputTooLarge):
-            push.notes.append("Some commits change too many files to be searched for LFS pointers")
-            return
+            if _TOO_MANY_FILES not in push.notes:
+                push.notes.append(_TOO_MANY_FILES)
+            continue
         changes = await asyncio.to_thread(_parse, listing)
         blobs = list({file.blob for commit in changes for file in commit.files})
         oids = await _pointers_among(incoming, blobs)
-        found = [each for commit in changes for each in _link_changes(push, commit, oids)]
+        found: list[LinkChange] = []
+        for commit in changes:
+            if is_directory and commit.deleted_directories and commit.has_new_directory:
+                await links.apply_changes(monorepo.database, found)
+                found = await _moved_directories(monorepo, push, incoming, commit)
+            found += _link_changes(push, commit, oids)
         await links.apply_changes(monorepo.database, found)
+
+
+async def _moved_directories(
+    monorepo: Monorepo, push: Push, incoming: Incoming, changes: _CommitChanges
+) -> list[LinkChange]:
+    """The links of a directory's past go exactly where its history does."""
+    gone = posixpath.commonpath(list(changes.deleted_directories))
+    if not await links.any_below(monorepo.database, _in_full(push, gone)):
+        return []
+    commit = await incoming.commit(changes.oid)
+    old = (await incoming.tree_of(commit.parents[0])).oid
+    moved = await moves.between(incoming, incoming.workspace, old, commit.tree, push.path)
+    return [MovedPath(*each) for each in moved]
 
 
 async def _brings_a_pointer(incoming: Incoming) -> bool:
@@ -112,11 +137,13 @@ def _parse(listing: bytes) -> list[_CommitChanges]:
     for record in _RECORD.finditer(listing):
         old_mode, new_mode, old_id, new_id, path = record.groups()
         if path is None:
-            commits.append(_CommitChanges())
+            commits.append(_CommitChanges(record[0][:-1].decode()))
         elif new_mode.startswith(_FILE) and new_id != old_id:
             commits[-1].files.append(_NewFile(path, new_id.decode()))
         elif new_mode == _ABSENT and old_mode == _DIRECTORY:
             commits[-1].deleted_directories.add(path)
+        elif new_mode == _DIRECTORY and old_mode != _DIRECTORY:
+            commits[-1].has_new_directory = True
         elif new_mode == _ABSENT:
             commits[-1].deleted_files.setdefault(old_id.decode(), []).append(path)
     return commits
@@ -124,31 +151,18 @@ def _parse(listing: bytes) -> list[_CommitChanges]:
 
 def _link_changes(push: Push, commit: _CommitChanges, oids: dict[str, str]) -> Iterator[LinkChange]:
     """A renamed pointer brings the links that it had, and gains none from who renames it."""
-
-    def in_full(path: bytes) -> str:
-        return paths.join(push.path, spelled_path(path))
-
-    moves: dict[tuple[bytes, bytes], None] = {}
     pointers = []
     for path, blob in commit.files:
-        if blob not in oids or len(in_full(path).encode()) > paths.MAX_PATH_BYTES:
+        if blob not in oids or len(_in_full(push, path).encode()) > paths.MAX_PATH_BYTES:
             continue
         if sources := commit.deleted_files.get(blob):
             # Equal files pair up in order, and the last stands for any further copies.
             source = sources.pop(0) if len(sources) > 1 else sources[0]
-            moves[_widened(source, path, commit.deleted_directories)] = None
+            yield MovedPath(_in_full(push, source), _in_full(push, path))
         else:
-            pointers.append(WrittenPointer(push.caller, in_full(path), oids[blob]))
-    yield from (MovedPath(in_full(source), in_full(target)) for source, target in moves)
+            pointers.append(WrittenPointer(push.caller, _in_full(push, path), oids[blob]))
     yield from pointers
 
 
-def _widened(source: bytes, target: bytes, gone: Collection[bytes]) -> tuple[bytes, bytes]:
-    """The move of the whole directory, if the file went along with one. Its history goes too."""
-    while True:
-        (old_parent, _, old_name), (new_parent, _, new_name) = (
-            each.rpartition(b"/") for each in (source, target)
-        )
-        if old_name != new_name or old_parent not in gone or not new_parent:
-            return source, target
-        source, target = old_parent, new_parent
+def _in_full(push: Push, path: bytes) -> str:
+    return paths.join(push.path, spelled_path(path))

@@ -132,7 +132,7 @@ class _Merge:
                 await check_creatable(self.monorepo.layout, batch, root, path, self.caller)
             await self._check(batch, workspace, path, result, before)
             cleared = await self._clear(batch, stored, result, kept)
-            await carry_links(batch, workspace, fork.change_list, result.changes)
+            await carry_links(batch, workspace, fork.change_list, before, result)
             cause = Cause("merge", self.caller.name, cleared=cleared)
             if kept:
                 commit = await self._land_with_history(batch, cause, stored, result.tree, kept)

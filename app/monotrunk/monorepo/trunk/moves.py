@@ -59,27 +59,45 @@ async def sources_of(
     A source is a directory that is gone, and that most of the target's files came from.
     """
     moving = await reader.commit(commit.oid)
-    after = await reader.tree(moving.tree)
     found: dict[str, tuple[str, Move]] = {}
     for parent in moving.parents:
-        gone = await _vanished(reader, await reader.tree_of(parent), after)
-        changes = None
-        for target in targets if gone else ():
-            if _is_within_any(target, found):
-                continue
-            inside = paths.relative(target, commit.scope)
-            tree = await trees.directory_id(reader, after, inside)
-            same = [each for each in gone if gone[each] == tree]
-            source = max(same, key=partial(_shared_ending, inside), default=None)
-            if source and not await _has_content(reader, await reader.tree(gone[source])):
-                continue
-            if source is None:
-                changes = changes or await diff.changed_files(
-                    workspace, parent, commit.oid, find_renames=True
-                )
-                source = _renamed_from(changes, inside, gone)
-            if source:
-                found[target] = parent, Move(paths.join(commit.scope, source[1:]), target)
+        old = (await reader.tree_of(parent)).oid
+        open_targets = [each for each in targets if not _is_within_any(each, found)]
+        for move in await between(reader, workspace, old, moving.tree, commit.scope, open_targets):
+            found[move.target] = parent, move
+    return list(found.values())
+
+
+async def between(
+    reader: ObjectReader,
+    workspace: Workspace,
+    old: str,
+    new: str,
+    scope: str,
+    targets: Sequence[str] | None = None,
+) -> list[Move]:
+    """The same for two trees of `scope`. Without `targets`, for every directory that is new."""
+    before, after = await reader.tree(old), await reader.tree(new)
+    if not (gone := await _vanished(reader, before, after)):
+        return []
+    if targets is None:
+        targets = [paths.join(scope, each[1:]) for each in await _vanished(reader, after, before)]
+    found: dict[str, Move] = {}
+    changes = None
+    for target in targets:
+        if _is_within_any(target, found):
+            continue
+        inside = paths.relative(target, scope)
+        tree = await trees.directory_id(reader, after, inside)
+        same = [each for each in gone if gone[each] == tree]
+        source = max(same, key=partial(_shared_ending, inside), default=None)
+        if source and not await _has_content(reader, await reader.tree(gone[source])):
+            continue
+        if source is None:
+            changes = changes or await diff.changed_files(workspace, old, new, find_renames=True)
+            source = _renamed_from(changes, inside, gone)
+        if source:
+            found[target] = Move(paths.join(scope, source[1:]), target)
     return list(found.values())
 
 
