@@ -4,7 +4,10 @@ import json
 import subprocess
 
 import pytest
+from dulwich.protocol import pkt_line
 
+from tests.monorepo.api import Api
+from tests.monorepo.repositories import publish
 from tests.support import PUSH_TOKEN
 from tests.support.lfs import LfsApi
 from tests.support.ssh import SshUser
@@ -54,6 +57,27 @@ def test_an_open_connection_loses_a_removed_key(server, user, tmp_path_factory):
     assert user.api.get("/keys").json()["items"] == []
     audit = server.client(admin_token(server)).get("/api/v1/audit", params={"limit": 2}).json()
     assert [each["action"] for each in audit["items"]] == ["token.remove_key", "token.add_key"]
+
+
+@pytest.mark.parametrize("kind", ["version 0", "version 2", "push"])
+def test_an_open_command_loses_a_revoked_token(server, user, git, place, kind):
+    source = publish(git, Api(server), place, {"a": "a"})
+    old, new = source.head(), source.commit({"b": "b"})
+    pack = source.run("pack-objects", "--revs", "--stdout", input=b"HEAD\n", text=False).stdout
+    request = {
+        "version 0": pkt_line(f"want {old}\n".encode()) + b"0000" + pkt_line(b"done\n"),
+        "version 2": pkt_line(b"command=ls-refs\n") + b"0000",
+        "push": pkt_line(f"{old} {new} refs/heads/main\0report-status".encode()) + b"0000" + pack,
+    }[kind]
+    command = f"git-{'receive' if kind == 'push' else 'upload'}-pack {place}"
+    options = ["-oSetEnv=GIT_PROTOCOL=version=2"] if kind == "version 2" else []
+    with user.start(server, command, options=options) as client:
+        assert client.stdout.read(4)
+        client.stdin.write(request[:-1])
+        client.stdin.flush()
+        user.api.delete(f"{server.url}/api/v1/tokens/{user.token['id']}").raise_for_status()
+        assert b"its token has ended" in client.communicate(request[-1:], 30)[1]
+    assert Api(server).tip(place) == old
 
 
 def test_only_who_may_revoke_a_token_gives_it_keys(server, stranger):

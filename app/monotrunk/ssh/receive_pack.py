@@ -27,7 +27,7 @@ async def receive_pack(visit: SshVisit, address: str) -> None:
     await channel.write(refs.removeprefix(service_header(_SERVICE)))
     if not await visit.sent.has_request():
         return
-    sent = _whole_push(visit.sent)
+    sent = visit.with_live_key(_whole_push(visit.sent))
     push, settle = await receiving.receive(monorepo, caller, address, sent, visit.server_url)
     task = asyncio.create_task(settle())
     await progress.wait_quietly(push, task)

@@ -4,6 +4,7 @@ import logging
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 from prometheus_client import Counter
 
@@ -63,12 +64,16 @@ class SshService:
             await channel.finish(complaint)
 
     async def _visit(self, channel: Channel, fingerprint: str | None) -> SshVisit:
-        # Looked up for each command, since a connection can outlive its key.
+        require_key = partial(self._live_holder, fingerprint)
+        holder, server_url = await require_key(), self._server_url(channel)
+        share = self.budget.with_token if holder.caller.has_token else self.budget.without_token
+        return SshVisit(self.monorepo, *holder, channel, share, server_url, require_key)
+
+    async def _live_holder(self, fingerprint: str | None) -> KeyHolder:
         holder = await self.holder_of(fingerprint) if fingerprint else KeyHolder(ANONYMOUS, None)
         if holder is None:
             raise ApiError(401, "this key was removed, or its token has ended")
-        share = self.budget.with_token if holder.caller.has_token else self.budget.without_token
-        return SshVisit(self.monorepo, *holder, channel, share, self._server_url(channel))
+        return holder
 
     def _server_url(self, channel: Channel) -> str:
         if configured := self.monorepo.config.server.public_url:

@@ -105,6 +105,7 @@ class _Negotiation:
 async def _fetch(
     visit: SshVisit, address: str, version: ProtocolVersion, request: AsyncIterable[bytes]
 ) -> AsyncIterator[AsyncIterator[bytes]]:
+    request = visit.with_live_key(request)
     with Spool(visit.share) as spool:
         fetch = fetching.fetch(visit.monorepo, visit.caller, address, version, request, spool)
         async with fetch as answer:

@@ -1,5 +1,6 @@
 """What a command has to work with."""
 
+from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -18,7 +19,14 @@ class SshVisit:
     channel: Channel
     share: Share
     server_url: str  # Where the client finds this server's HTTP side.
+    require_key: Callable[[], Awaitable[object]]
 
     @cached_property
     def sent(self) -> PacketReader:
         return PacketReader(self.channel.chunks())
+
+    async def with_live_key(self, request: AsyncIterable[bytes]) -> AsyncIterator[bytes]:
+        """Fails at its end if the key has ended. A client can keep one command open for good."""
+        async for chunk in request:
+            yield chunk
+        await self.require_key()
