@@ -7,8 +7,11 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 
 import asyncssh
 
+from monotrunk.ssh.window import NarrowedWindow
+
 # Each is encrypted in one turn of the event loop, which other requests have to wait out.
 _PIECE_BYTES = 64 * 1024
+_LEAST_PACKET_BYTES = 1024  # The client chooses, and a piece in tiny ones would take seconds.
 _UNREAD_BYTES = 256 * 1024
 
 
@@ -18,6 +21,8 @@ class ClientGone(Exception):
 
 class Channel(asyncssh.SSHServerSession[bytes]):
     _channel: asyncssh.SSHServerChannel[bytes]
+    _opened_at: float
+    _window: NarrowedWindow
 
     def __init__(
         self, start: Callable[["Channel"], None], socket_has_room: asyncio.Event, patience: float
@@ -86,7 +91,8 @@ class Channel(asyncssh.SSHServerSession[bytes]):
         self.waiting_since = time.monotonic()
         try:
             async with asyncio.timeout(self._patience):
-                await event()
+                with self._window.widening_if_stuck():
+                    await event()
         except TimeoutError:
             self._channel.get_connection().abort()
             raise ClientGone from None
@@ -96,15 +102,17 @@ class Channel(asyncssh.SSHServerSession[bytes]):
     # The rest is called by asyncssh.
 
     def connection_made(self, chan: asyncssh.SSHServerChannel[bytes]) -> None:
-        self._channel = chan
+        self._channel, self._opened_at = chan, time.monotonic()
 
     def shell_requested(self) -> bool:
-        return True  # So that it can be told who it is, and that there is none.
+        return self.exec_requested("")  # So that it can be told who it is, and that there is none.
 
     def exec_requested(self, command: str) -> bool:
-        return True
+        return self._channel._send_pktsize >= _LEAST_PACKET_BYTES
 
     def session_started(self) -> None:
+        # The command answers the channel's opening. TCP's own figure would end at a proxy.
+        self._window = NarrowedWindow(self._channel, time.monotonic() - self._opened_at)
         self._start(self)
 
     def data_received(self, data: bytes, datatype: asyncssh.DataType) -> None:

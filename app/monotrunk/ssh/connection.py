@@ -18,6 +18,10 @@ from monotrunk.ssh.service import SshService
 
 log = logging.getLogger(__name__)
 
+# Commands stop writing long before. Only answers to a client that asks on and on get this far.
+_MAX_UNSENT_BYTES = 8 * 1024 * 1024
+_MAX_DEFERRED_PACKETS = 10_000
+
 
 class SshConnection(asyncssh.SSHServerConnection):
     """Tells when output piles up. asyncssh heeds only the client's window, of up to 4 GiB."""
@@ -35,6 +39,8 @@ class SshConnection(asyncssh.SSHServerConnection):
         if pkttype != MSG_IGNORE:
             super().send_packet(pkttype, *args, handler=handler)
             self._look_for_room()
+            if not self.has_room.is_set() and self._is_swamped():
+                self.abort()
 
     def data_received(self, data: bytes, datatype: asyncssh.DataType = None) -> None:
         # OpenSSH holds a small packet back until the last one is acknowledged, which otherwise
@@ -50,6 +56,10 @@ class SshConnection(asyncssh.SSHServerConnection):
     def resume_writing(self) -> None:
         self._is_socket_full = False
         self._look_for_room()
+
+    def _is_swamped(self) -> bool:
+        unsent = self._transport.get_write_buffer_size() if self._transport else 0
+        return unsent > _MAX_UNSENT_BYTES or len(self._deferred_packets) > _MAX_DEFERRED_PACKETS
 
     def _look_for_room(self) -> None:
         """Packets are deferred for as long as the client takes to agree on new keys."""
