@@ -265,3 +265,31 @@ def test_a_line_goes_to_the_session_in_the_authors_own_clone(project, server, gi
         sync(server, INGEST_TOKEN, tmp_path, project.path, [file])
     project.land(3, {"a.py": function("tax")})
     assert project.prompts("a.py") == ["Test@example.invalid"] * 4
+
+
+def test_a_bracket_that_git_kept_from_another_block_goes_with_its_opener(server, project):
+    tax, own, fee = (
+        f"func {name}(amount int) int {{\n\tlog.Print({name}, amount)\n\treturn {name}Rate\n}}\n"
+        for name in ("tax", "byHand", "fee")
+    )
+    session = written(project, file="a.go", text=tax)
+    session.prompt(25, "A fee").edit(26, "a.go", fee, own).upload(server)
+    project.land(10, {"a.go": tax})
+    project.land(15, {"a.go": tax.replace("amount int", "amount uint")})
+    assert project.prompts("a.go") == [None] + ["Add the tax"] * 3
+    project.land(20, {"a.go": own})
+    assert project.prompts("a.go") == [None] * 4
+    project.land(30, {"a.go": fee})
+    assert project.prompts("a.go") == ["A fee"] * 4
+
+
+def test_a_common_line_that_git_kept_from_another_function_is_unattributed(server, project):
+    tax, fee, own = (function(name) + "    return None\n" for name in ("tax", "fee", "by_hand"))
+    guarded = own.replace("    log", "    return None\n    log")
+    session = written(project, text=tax + fee).prompt(25, "Stop early")
+    session.edit(26, "tax.py", guarded + fee, own + fee).upload(server)
+    project.land(10, {"tax.py": tax + fee})
+    project.land(20, {"tax.py": own + fee})
+    assert project.prompts("tax.py") == [None] * 5 + ["Add the tax"] * 5
+    project.land(30, {"tax.py": guarded + fee})
+    assert project.prompts("tax.py")[:6] == [None, None, "Stop early", None, None, None]

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from monotrunk.git.blame import blame
 from monotrunk.git.workspace import Workspace
@@ -11,6 +11,8 @@ from monotrunk.monorepo.spelling import spelled_path, stored_path
 from monotrunk.provenance.matching.rules import Matched
 
 _MAX_BLAMED_SPANS = 100
+
+_Value = TypeVar("_Value")
 
 
 class MovedLines(NamedTuple):
@@ -66,9 +68,9 @@ def follow(
                 yield number, origin, origin.start_there + old - origin.start
 
 
-def spans(values: Mapping[int, int | None]) -> list[tuple[int, int, int | None]]:
+def spans(values: Mapping[int, _Value]) -> list[tuple[int, int, _Value]]:
     """Adjacent lines with the same value, from first to last. They must be given in order."""
-    joined: list[tuple[int, int, int | None]] = []
+    joined: list[tuple[int, int, _Value]] = []
     for number, value in values.items():
         follows_on = bool(joined) and joined[-1][1:] == (number - 1, value)
         joined.append((joined.pop()[0] if follows_on else number, number, value))

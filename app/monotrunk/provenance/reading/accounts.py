@@ -25,6 +25,18 @@ class FileVersion(NamedTuple):
     path: str  # In the monorepo.
 
 
+class ClaimedLine(NamedTuple):
+    """In the commit that added it."""
+
+    edit: int
+    number: int
+    edits: Mapping[int, int]  # Of that file's lines.
+
+    def runs_on(self, step: int) -> bool:
+        """Whether the next two lines in that direction were the same edit's."""
+        return all(self.edits.get(self.number + n * step) == self.edit for n in (1, 2))
+
+
 @dataclass
 class Account:
     """By line number. A claim goes before a move."""

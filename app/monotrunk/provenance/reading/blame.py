@@ -1,17 +1,24 @@
 """The commit and the prompt behind each line of a file."""
 
+import asyncio
 from collections import defaultdict
-from itertools import groupby
+from collections.abc import Mapping
 
 from monotrunk.auth.caller import Caller
+from monotrunk.git.pack_reader import TooLarge
 from monotrunk.monorepo.history import commits
 from monotrunk.monorepo.history.blame import BlamedFile, blame_file
-from monotrunk.monorepo.history.revisions import THE_TIP
-from monotrunk.provenance.reading.accounts import FileVersion
+from monotrunk.monorepo.history.revisions import THE_TIP, Located
+from monotrunk.provenance.origins import spans
+from monotrunk.provenance.reading.accounts import ClaimedLine, FileVersion
 from monotrunk.provenance.reading.explaining import Explainer
 from monotrunk.provenance.reading.sources import record_reading, size_of, sources_of
+from monotrunk.provenance.reading.strays import stray_boilerplate, stray_brackets
 from monotrunk.provenance.service import Provenance
+from monotrunk.transcripts.added_lines import split_lines
 from monotrunk_models.provenance import SourcedBlame, SourcedBlameRange
+
+_Writer = tuple[str, int | None]  # A commit, and an edit that may be shown.
 
 
 async def blame_with_sources(
@@ -32,18 +39,21 @@ async def with_sources(
         numbers = range(hunk.original_start, hunk.original_end + 1)
         wanted[explainer.version(hunk.commit, hunk.original_path)] += numbers
     edits = await explainer.explain_blamed(wanted, is_at_tip=rev in THE_TIP)
-    ids = {edit for own in edits.values() for edit in own.values()}
+    ids = {claim.edit for own in edits.values() for claim in own.values()}
     sources = await sources_of(provenance.tenant, caller, ids)
 
     # Unreadable sessions leave no trace, not even in where the ranges end.
-    joined: list[tuple[int, int, str, int | None]] = []
+    claims: dict[int, ClaimedLine | None] = {}
+    writers: dict[int, _Writer] = {}
     for hunk in blamed.lines:
-        own, start = edits[explainer.version(hunk.commit, hunk.original_path)], hunk.start
-        for edit, run in groupby(range(hunk.original_start, hunk.original_end + 1), own.get):
-            end, key = start + sum(1 for _ in run) - 1, edit if edit in sources else None
-            follows_on = bool(joined) and joined[-1][1:] == (start - 1, hunk.commit, key)
-            joined.append((joined.pop()[0] if follows_on else start, end, hunk.commit, key))
-            start = end + 1
+        own = edits[explainer.version(hunk.commit, hunk.original_path)]
+        there = map(own.get, range(hunk.original_start, hunk.original_end + 1))
+        for number, found in enumerate(there, hunk.start):
+            claims[number] = claim = found if found and found.edit in sources else None
+            writers[number] = hunk.commit, claim.edit if claim else None
+    if sources:
+        await asyncio.to_thread(_correct, writers, claims, await _content(blamed.located))
+    joined = [(start, end, *writer) for start, end, writer in spans(writers)]
 
     shown = await commits.show(blamed.located, (commit for _, _, commit, _ in joined))
     ranges: list[SourcedBlameRange] = []
@@ -56,3 +66,22 @@ async def with_sources(
     await record_reading(provenance.tenant, caller, (each["source"] for each in ranges))
     is_cut = blamed.is_cut or shown.is_cut or explainer.is_cut or room < 0
     return {"ranges": ranges, "truncated": is_cut}
+
+
+async def _content(located: Located) -> bytes:
+    """Empty for a large file, which then stays as Git blamed it."""
+    try:
+        return await located.repository.small_blob((await located.entry()).oid) or b""
+    except TooLarge:
+        return b""
+
+
+def _correct(
+    writers: dict[int, _Writer], claims: Mapping[int, ClaimedLine | None], content: bytes
+) -> None:
+    """The commits remain those that Git names."""
+    lines = split_lines(content.decode(errors="replace"))
+    for number in stray_boilerplate(lines, claims):
+        writers[number] = writers[number][0], None
+    for number, opener in stray_brackets(lines, writers).items():
+        writers[number] = writers[number][0], writers[opener][1]

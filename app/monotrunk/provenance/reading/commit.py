@@ -61,14 +61,14 @@ async def _explained(
         if numbers
     }
     edits = await explainer.explain_added(oid, wanted, is_at_tip=rev in THE_TIP)
-    ids = {edit for own in edits.values() for edit in own.values()}
+    ids = {claim.edit for own in edits.values() for claim in own.values()}
     sources = await sources_of(provenance.tenant, caller, ids)
 
     files: list[SourcedFile] = []
     shares: Counter[tuple[int, str]] = Counter()
     room = commits.MAX_TOTAL_BYTES
     for version, numbers in wanted.items():
-        own = {number: edit for number, edit in edits[version].items() if edit in sources}
+        own = {n: claim.edit for n, claim in edits[version].items() if claim.edit in sources}
         ranges: list[SourcedRange] = []
         for start, end, edit in spans({number: own.get(number) for number in numbers}):
             source = None if edit is None else sources[edit]

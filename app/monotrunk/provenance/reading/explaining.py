@@ -15,12 +15,18 @@ from monotrunk.provenance.commit_diffs import diff_of
 from monotrunk.provenance.commit_times import window_of
 from monotrunk.provenance.matching.rules import Matched
 from monotrunk.provenance.origins import moves_of, trace
-from monotrunk.provenance.reading.accounts import Account, FileVersion, blob_of, stored_accounts
+from monotrunk.provenance.reading.accounts import (
+    Account,
+    ClaimedLine,
+    FileVersion,
+    blob_of,
+    stored_accounts,
+)
 from monotrunk.provenance.reading.summaries import heads_summed_up
 from monotrunk.provenance.service import Provenance
 
 WantedLines = Mapping[FileVersion, Collection[int]]
-EditIds = dict[FileVersion, dict[int, int]]  # By line number.
+Explained = dict[FileVersion, dict[int, ClaimedLine]]  # By line number.
 
 # For the work that needs git: matching commits that are on no main branch, and tracing lines.
 _SECONDS = 15
@@ -43,12 +49,12 @@ class Explainer:
     def version(self, commit: str, path: str) -> FileVersion:
         return FileVersion(self._located.repository.id, self._located.scope, commit, path)
 
-    async def explain_blamed(self, wanted: WantedLines, *, is_at_tip: bool) -> EditIds:
+    async def explain_blamed(self, wanted: WantedLines, *, is_at_tip: bool) -> Explained:
         """For lines as blame finds them, in the located commit or before it."""
         await self._find_unlanded(is_at_tip)
         return await self._explain(wanted, _MAX_MOVES)
 
-    async def explain_added(self, oid: str, wanted: WantedLines, *, is_at_tip: bool) -> EditIds:
+    async def explain_added(self, oid: str, wanted: WantedLines, *, is_at_tip: bool) -> Explained:
         """For the lines that one commit adds. Those that it only moved are not its work."""
         await self._find_unlanded(is_at_tip)
         if len((await self._located.repository.commit(oid)).parents) > 1:
@@ -57,7 +63,7 @@ class Explainer:
             return await self._resolve(wanted, accounts, _MAX_MOVES)
         return await self._explain(wanted, 0)
 
-    async def _explain(self, wanted: WantedLines, moves_left: int) -> EditIds:
+    async def _explain(self, wanted: WantedLines, moves_left: int) -> Explained:
         provenance = self._provenance
         may_be_copies = {
             ScopedCommit(v.commit, v.scope) for v in wanted if v.repo_id == MONOREPO_ID
@@ -88,14 +94,15 @@ class Explainer:
 
     async def _resolve(
         self, wanted: WantedLines, accounts: Mapping[FileVersion, Account], moves_left: int
-    ) -> EditIds:
-        found: EditIds = {version: {} for version in wanted}
+    ) -> Explained:
+        found: Explained = {version: {} for version in wanted}
         further: dict[FileVersion, set[int]] = defaultdict(set)
         moved = []
         for version, account in accounts.items():
             for number in wanted[version]:
                 if number in account.edits:
-                    found[version][number] = account.edits[number]
+                    claim = ClaimedLine(account.edits[number], number, account.edits)
+                    found[version][number] = claim
                 elif moves_left and (earlier := account.earlier.get(number)):
                     further[earlier[0]].add(earlier[1])
                     moved.append((version, number, *earlier))
