@@ -22,7 +22,7 @@ WITH chosen AS (
 
 written AS (
     SELECT DISTINCT ON (e.twin_key, e.path)
-        e.id, e.capture_id, e.earliest_at, e.model, e.line_count
+        e.capture_id, e.earliest_at, e.model, e.line_count, e.twin_key, e.path, e.reach
     FROM chosen
     INNER JOIN agent_capture_edit AS e ON chosen.id = e.capture_id
     WHERE
@@ -43,11 +43,17 @@ facts AS (
         written.capture_id, written.earliest_at, written.model, 0, 0, 0, written.line_count,
         (
             SELECT coalesce(sum(cardinality(k.line_numbers)), 0)
-            FROM provenance_claim AS k
-            WHERE k.edit_id = written.id AND EXISTS (
-                SELECT 1 FROM unnest($9::text[]) AS r (prefix)
-                WHERE starts_with(k.path || '/', r.prefix)
-            )
+            FROM agent_capture_edit AS twin
+            INNER JOIN provenance_claim AS k ON twin.id = k.edit_id
+            INNER JOIN agent_capture_session AS other ON twin.capture_id = other.id
+            WHERE
+                twin.twin_key = written.twin_key AND twin.path = written.path
+                AND starts_with(twin.reach, written.reach)
+                AND other.deployment_id = $1 AND other.tenant_id = $2
+                AND EXISTS (
+                    SELECT 1 FROM unnest($9::text[]) AS r (prefix)
+                    WHERE starts_with(k.path || '/', r.prefix)
+                )
         )
     FROM written
 )

@@ -1,5 +1,7 @@
 """What a caller may not read leaves no trace, and what is erased leaves nothing behind."""
 
+from copy import copy
+
 import pytest
 
 from tests.provenance.team import AgentSession, Project, function, settle
@@ -56,6 +58,23 @@ def test_anothers_session_is_unattributed_and_uncounted(server, project):
     assert project.get("/search/sessions", api, q="confidential", owner="bob")["items"] == []
     for route in ("/provenance/sessions/{}", "/agent-capture/sessions/{}/turns"):
         assert api.get(route.format(hidden.capture_id)).status_code == 404
+
+
+def test_a_session_keeps_its_lines_when_somebody_else_uploaded_it_first(server, project):
+    mine, api = api_of(server, owner="cy", write=[project.path], sessions="own")
+    first = project.session().prompt(0, "Add the tax").edit(1, "a.py", TAX)
+    second = copy(first)
+    first.upload(server, issue(server, owner="archive", write=[project.path]))
+    second.upload(server, mine)
+    project.land(10, {"a.py": TAX})
+
+    sources = project.sources("a.py", api)
+    assert [each and each["capture_id"] for each in sources] == [second.capture_id] * 4
+    (landed,) = project.get(f"/provenance/sessions/{second.capture_id}", api)["items"]
+    (usage,) = project.get("/usage", api)["items"]
+    assert (landed["lines"], usage["lines_landed"]) == (4, 4)
+    (both,) = project.get("/usage", path=project.path, by="repo")["items"]
+    assert (both["lines_written"], both["lines_landed"]) == (4, 4)
 
 
 def test_lines_in_a_directory_out_of_reach_are_not_counted(server, project):
