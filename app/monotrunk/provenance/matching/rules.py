@@ -19,10 +19,10 @@ from monotrunk.provenance.matching.runs import LineRun, pair_runs
 from monotrunk.provenance.matching.weights import LineWeights
 
 # Raise it when the rules improve. Every commit is then matched again.
-MATCHER_VERSION = 3
+MATCHER_VERSION = 4
 
 # The weight that lines need, by how their neighbours fit: from -2 to 2.
-_TO_LINK = {-2: 160, -1: 80, 0: 20, 1: 20, 2: 0}
+_TO_LINK = {-2: 300, -1: 160, 0: 20, 1: 20, 2: 0}
 _TO_LINK_FROM_ELSEWHERE = {-2: 200, -1: 120, 0: 40, 1: 40, 2: 12}
 _TO_FILL_IN = {-2: 40, -1: 0, 0: 0, 1: 0, 2: 0}
 
