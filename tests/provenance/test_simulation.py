@@ -44,8 +44,8 @@ def test_lines_lead_to_the_prompts_that_wrote_them(verdicts):
     score, misses = Score(verdicts), "\n".join(str(each) for each in verdicts if each.is_miss)
     assert all(score.by_writer[each.agent]["right"] for each in AGENTS)
     # Of so few lines, one function is three in a hundred. `tools/accuracy` gives the figures.
-    assert score.right >= 0.95, misses
-    assert score.wrong < 0.03, misses
+    assert score.right >= 0.96, misses
+    assert score.wrong < 0.015, misses
 
 
 @pytest.mark.parametrize("directory", ["/", "/project", f"{PROJECT}/billing", f"{PROJECT}/api"])
