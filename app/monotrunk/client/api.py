@@ -139,6 +139,8 @@ class ServerApi(ABC):
 
     def _refusal(self, response: httpx.Response) -> UserError:
         if response.status_code == 401:
+            if response.headers.get("content-type", "").startswith("text/html"):
+                return self._not_the_api()  # A directory's page asks for a sign-in.
             return UserError(
                 f"The server at {self._name} does not accept the token from {self._token_source}; "
                 "it is mistyped, revoked or expired, or of the wrong kind."
