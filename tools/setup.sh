@@ -108,7 +108,9 @@ ensure_test_programs() {
     has curl || missing+=(curl)
     has jq || missing+=(jq)
     has git-lfs || missing+=(git-lfs)
-    has chromium || missing+=(chromium)
+    local browser=chromium
+    grep -qsx ID=debian /etc/os-release && browser=chromium-headless-shell
+    has "$browser" || missing+=("$browser")
     has ssh || missing+=(openssh-client)
     [ ${#missing[@]} = 0 ] || apt_install "${missing[@]}" && return
     for package in "${missing[@]}"; do

@@ -19,7 +19,7 @@ FILES = "static/pages.js", "static/pages.css", "templates/base.html"
 MIXTURE = "".join(
     text[:1500] for text in (inspect.getsource(textwrap), *((PAGES / f).read_text() for f in FILES))
 )
-KEYWORD = ['<span class="k">pass</span>']
+KEYWORD = '<span class="k">pass</span>'
 
 
 def private(kind):
@@ -59,18 +59,16 @@ def test_no_rule_that_could_match_is_left_out(pattern):
     assert any(kind is Token.Keyword for _, kind, _ in before)
 
 
-def test_one_endless_token_is_interrupted_and_not_remembered():
-    lines = ["int a;", *["a " * 900] * 200]
-    allowance = Allowance(0.05)
-    shown = numbered(lines, 1, "java", allowance, "endless")
-    assert allowance.is_spent
-    assert '<span class="t">int</span>' in shown[0]
-    assert f"<code>{lines[-1]}</code>" in shown[-1]
-    assert "<code>int a;<" in numbered(lines, 1, "java", Allowance(0), "endless")[0]
+def test_a_pattern_that_would_run_for_hours_is_interrupted():
+    lines, allowance = ["// Next", "a", *[" " * 1999] * 200], Allowance(0.2)
+    shown = highlight(lines, "c", allowance)
+    assert (allowance.is_spent, allowance.was_forfeited) == (True, False)
+    assert shown[0] == '<span class="c">// Next</span>'
+    assert shown[2:] == lines[2:]
 
 
 def test_a_process_that_died_costs_one_page_its_colours():
-    assert highlight(["pass"], "python", Allowance()) == KEYWORD
+    assert highlight(["pass"], "python", Allowance()) == [KEYWORD]
     psutil.Process(processes._idle[-1].process.pid).kill()
-    assert highlight(["pass"], "python", Allowance()) == ["pass"]
-    assert highlight(["pass"], "python", Allowance()) == KEYWORD
+    for code in ("pass", KEYWORD):
+        assert f"<code>{code}</code>" in numbered(["pass"], 1, "python", Allowance(), "name")[0]

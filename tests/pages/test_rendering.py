@@ -61,8 +61,10 @@ def test_a_line_of_controls_does_not_swell_the_page():
 @given(st.lists(st.sampled_from(["\n", "\r\n", "a", "b" * 70_000, "c\n" * 2]), max_size=8))
 def test_lines_made_on_demand_are_the_same(pieces):
     lazy, every = LazyLines("".join(pieces)), lines_of("".join(pieces))
-    assert list(lazy) == every
-    assert all(lazy[start : start + 3] == every[start : start + 3] for start in range(12))
+    assert (len(lazy), lazy[:]) == (len(every), every)
+    assert all(
+        lazy[start : start + 3] == every[start : start + 3] for start in range(len(every) + 1)
+    )
 
 
 def test_a_wrong_clock_does_not_push_real_weeks_off_the_chart():

@@ -7,6 +7,7 @@ from urllib.parse import urljoin
 
 import pytest
 
+from tests.support.browser import CHROMIUM
 from tests.support.environment import clean_environment
 
 PROXIED = "https://proxy.invalid/mono"
@@ -57,7 +58,7 @@ def test_trying_it_out_stays_under_the_sub_path(server):
     assert shown == {"from": f"{PROXIED}/api/openapi.json", "servers": [{"url": PROXIED}]}
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not on PATH")
+@pytest.mark.skipif(not CHROMIUM, reason="chromium is not on PATH")
 def test_a_browser_shows_the_operations(server, tmp_path):
     options = [
         "--headless",
@@ -71,7 +72,7 @@ def test_a_browser_shows_the_operations(server, tmp_path):
         *(["--no-sandbox"] if os.geteuid() == 0 else []),
     ]
     page = subprocess.run(
-        ["chromium", *options, "--dump-dom", f"{server.url}/swagger-ui"],
+        [CHROMIUM, *options, "--dump-dom", f"{server.url}/swagger-ui"],
         env=clean_environment(tmp_path),
         capture_output=True,
         text=True,

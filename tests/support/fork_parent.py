@@ -18,6 +18,7 @@ from contextlib import suppress
 
 import monotrunk
 from monotrunk.config.schema import config_schema
+from monotrunk.pages.rendering.templates import environment
 from monotrunk.web.bundle import bundle
 
 
@@ -27,6 +28,8 @@ def load():
             importlib.import_module(module.name)
     bundle()
     config_schema()
+    for name in environment().list_templates():
+        environment().get_template(name)
     gc.freeze()  # A collection in a child would copy every page.
 
 

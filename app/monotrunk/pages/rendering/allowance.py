@@ -10,6 +10,7 @@ class Allowance:
 
     def __init__(self, seconds: float = _SECONDS) -> None:
         self._end = time.thread_time() + seconds
+        self.was_forfeited = False
 
     @property
     def seconds_left(self) -> float:
@@ -22,3 +23,7 @@ class Allowance:
     def spend(self, seconds: float) -> None:
         """For what another process did."""
         self._end -= seconds
+
+    def forfeit(self) -> None:
+        """After a failure that is not the text's fault, so another page may fare better."""
+        self._end, self.was_forfeited = 0, True

@@ -70,7 +70,7 @@ def numbered(
                 map(str, itertools.count(first)), _html(lines, language, allowance), strict=False
             )
         ]
-        if not allowance.is_spent and _files.getsizeof(shown) < _files.maxsize / 2:
+        if not allowance.was_forfeited and _files.getsizeof(shown) < _files.maxsize / 2:
             with _files_lock:
                 _files[name, language] = shown
     return shown

@@ -44,12 +44,12 @@ def static_files() -> dict[str, StaticFile]:
 
 def render(template: str, context: dict[str, object]) -> bytes:
     for_this_page = {"allowance": Allowance(), "hue": Palette()}
-    return _environment().get_template(template).render(context | for_this_page).encode()
+    return environment().get_template(template).render(context | for_this_page).encode()
 
 
 @cache
-def _environment() -> jinja2.Environment:
-    environment = _PageEnvironment(
+def environment() -> jinja2.Environment:
+    made = _PageEnvironment(
         loader=jinja2.FileSystemLoader(_PACKAGE / "templates"),
         autoescape=True,
         auto_reload=False,
@@ -65,6 +65,6 @@ def _environment() -> jinja2.Environment:
         *(highlighting.numbered, highlighting.plain, wording.sentence, wording.without_escapes),
         paths.lineage,
     )
-    environment.filters |= {each.__name__: each for each in filters}
-    environment.globals["static_files"] = static_files()
-    return environment
+    made.filters |= {each.__name__: each for each in filters}
+    made.globals["static_files"] = static_files()
+    return made

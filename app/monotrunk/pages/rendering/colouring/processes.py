@@ -50,9 +50,9 @@ def coloured(text: str, language: str, allowance: Allowance) -> list[str]:
         log.warning("a page is left without colours", extra={"cause": type(failure).__name__})
         if colourist:
             colourist.stop()
-        html, used = "", seconds
-    else:
-        _idle.append(colourist)
+        allowance.forfeit()
+        return []
+    _idle.append(colourist)
     allowance.spend(used)
     return html.split("\n")[:-1]
 

@@ -51,18 +51,20 @@ def main() -> None:
             text, language, seconds = server.recv()
             began = time.process_time()
             lexer = _lexer(language)
-            html = _html(text, _runs(lexer, text, seconds)) if lexer else ""
-            server.send((html, time.process_time() - began))
+            runs, is_late = _runs(lexer, text, seconds) if lexer else ([], False)
+            html = _html(text, runs)
+            # The timer counts in the kernel's ticks, and may be ahead of this clock.
+            server.send((html, max(time.process_time() - began, seconds if is_late else 0)))
 
 
 def _interrupt(*_: object) -> None:
     raise _TimeIsUp
 
 
-def _runs(lexer: Lexer, text: str, seconds: float) -> list[tuple[int, str]]:
-    """Where each stretch of one class ends, for as much of the text as the lexer gets through."""
-    runs, end, current = [], 0, ""
-    with suppress(_TimeIsUp, Exception):
+def _runs(lexer: Lexer, text: str, seconds: float) -> tuple[list[tuple[int, str]], bool]:
+    """Where each stretch of one class ends, as far as the lexer gets, and if time ran out."""
+    runs, end, current, is_late = [], 0, "", False
+    try:
         try:
             signal.setitimer(signal.ITIMER_PROF, seconds)
             for _, kind, value in lexer.get_tokens_unprocessed(text):
@@ -74,7 +76,9 @@ def _runs(lexer: Lexer, text: str, seconds: float) -> list[tuple[int, str]]:
                 end += len(value)
         finally:
             signal.setitimer(signal.ITIMER_PROF, 0)
-    return [*runs, (end, current)]
+    except (_TimeIsUp, Exception) as stop:  # A lexer's own fault leaves the rest plain too.
+        is_late = isinstance(stop, _TimeIsUp)
+    return [*runs, (end, current)], is_late
 
 
 def _html(text: str, runs: list[tuple[int, str]]) -> str:
