@@ -113,7 +113,7 @@ def wide_directory(bench: Bench) -> Iterator[Result]:
             with bench.profiled(wide, f"wide-directory-{clients}"):
                 ours, theirs = bench.medians(*(partial(_round, bench, x, clients) for x in loads))
             work = f"create-entry beside 10,000 entries, {clients} at a time"
-            yield Result(work, "/s", ours, "Beside 50 entries", theirs)
+            yield Result(work, "/s", ours, "Beside 50 entries", theirs, at_least=0.6)
         for load in loads:
             load.verify(bench)
 

@@ -82,7 +82,8 @@ def _ingest(bench: Bench, clients: int) -> Result:
         plain.verify()
     ours, theirs = (rate * calls.EVENTS_PER_BATCH for rate in rates)
     work = f"Events of 1 KB in batches of 500, {clients} at a time"
-    return Result(work, "/s", ours, "Plain `unnest` inserts", theirs, at_least=0.6)
+    target = 0.65 if clients > 1 else 0.6
+    return Result(work, "/s", ours, "Plain `unnest` inserts", theirs, at_least=target)
 
 
 def blob(bench: Bench) -> Iterator[Result]:

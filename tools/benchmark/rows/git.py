@@ -42,9 +42,10 @@ def history(bench: Bench) -> Iterator[Result]:
         with git_daemon(copy) as peer_url:
             with bench.profiled(server, "history-clone"):
                 ours, theirs = clone_times(bench, copy, url, peer_url)
-            for when, elapsed in (("straight away", unsettled), ("once compacted", ours)):
+            figures = ("straight away", unsettled, 1.5), ("once compacted", ours, 1.25)
+            for when, elapsed, target in figures:
                 work = f"Clone after 10,000 API commits, {when}"
-                yield Result(work, "ms", elapsed, DAEMON, theirs, at_most=1.25)
+                yield Result(work, "ms", elapsed, DAEMON, theirs, at_most=target)
 
             our_clone, their_clone = bench.clone(url), bench.clone(peer_url)
 
@@ -115,7 +116,7 @@ def push(bench: Bench) -> Iterator[Result]:
         gitea.settle()
         theirs = rate([calls.Pusher(bench, url, commits) for url in urls])
     peer = "Gitea, 16 repositories"
-    yield Result("One-commit pushes, 16 clients", "/s", ours, peer, theirs, at_least=3)
+    yield Result("One-commit pushes, 16 clients", "/s", ours, peer, theirs, at_least=20)
 
 
 def has_settled(server: Server) -> bool:

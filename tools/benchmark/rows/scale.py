@@ -92,6 +92,6 @@ def scale(bench: Bench) -> Iterator[Result]:
             for call, latency in large.latencies().items():
                 ours, theirs = bench.medians(latency, usual_latencies[call], rounds=ROUNDS)
                 work = f"{call} at ten times the size"
-                yield Result(work, "ms", ours, "The usual size", theirs, at_most=1.5)
+                yield Result(work, "ms", ours, "The usual size", theirs, at_most=1.25)
         usual.verify()
         large.verify()
