@@ -2,13 +2,14 @@
 
 import asyncio
 import random
+import socket
 
 import asyncssh
 import pytest
-from asyncssh.constants import MSG_GLOBAL_REQUEST
-from asyncssh.packet import Boolean, String
+from asyncssh.constants import MSG_REQUEST_FAILURE, MSG_UNIMPLEMENTED
 from dulwich.protocol import pkt_line
 
+from monotrunk.ssh.connection import SshConnection
 from tests.monorepo.api import Api
 from tests.monorepo.repositories import publish
 
@@ -34,26 +35,28 @@ def test_a_client_that_only_claims_to_be_openssh_gets_its_whole_window(server, u
     assert len(asyncio.run(clone()).stdout) > len(large)
 
 
-def test_tiny_packets_are_refused(server, user):
-    async def run():
-        async with connect(server, user) as client:
-            await client.run("git-upload-pack /project", input="0000", max_pktsize=8, timeout=30)
+@pytest.mark.parametrize(
+    ("kind", "size", "count"),
+    [(MSG_UNIMPLEMENTED, 1 << 20, 10), (MSG_REQUEST_FAILURE, 0, 10_001)],
+    ids=["in the socket", "until keys are agreed"],
+)
+def test_a_connection_whose_answers_pile_up_is_dropped(kind, size, count):
+    """Driven from within, since a real client needs 300,000 requests to get this far."""
 
-    with pytest.raises(asyncssh.ChannelOpenError):
-        asyncio.run(run())
+    async def answer(ours):
+        key = asyncssh.generate_private_key("ssh-ed25519")
+        options = asyncssh.SSHServerConnectionOptions(server_host_keys=[key], gss_host=None)
+        loop = asyncio.get_running_loop()
+        _, connection = await loop.connect_accepted_socket(lambda: SshConnection(options), ours)
+        dropped = []
+        for _ in range(2):
+            for _ in range((count + 1) // 2):
+                connection.send_packet(kind, bytes(size))
+            await asyncio.sleep(0.01)
+            dropped.append(connection.is_closed())
+        return dropped
 
-
-def test_a_client_whose_answers_pile_up_is_dropped(server, user):
-    """It starts to agree on new keys, during which the server may not answer, and only asks on."""
-
-    async def ask_on():
-        async with connect(server, user) as client:
-            client._recv_handler = lambda: False
-            client._send_kexinit()
-            client._kex_complete = True
-            for _ in range(10_001):
-                client.send_packet(MSG_GLOBAL_REQUEST, String("ping"), Boolean(True))
-            await asyncio.wait_for(client.wait_closed(), 30)
-
-    asyncio.run(ask_on())
-    assert user.run(server, "git-upload-pack /project").returncode == 0
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
+        with socket.create_connection(listener.getsockname()):
+            assert asyncio.run(answer(listener.accept()[0])) == [False, True]

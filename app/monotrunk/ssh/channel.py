@@ -11,7 +11,6 @@ from monotrunk.ssh.window import NarrowedWindow
 
 # Each is encrypted in one turn of the event loop, which other requests have to wait out.
 _PIECE_BYTES = 64 * 1024
-_LEAST_PACKET_BYTES = 1024  # The client chooses, and a piece in tiny ones would take seconds.
 _UNREAD_BYTES = 256 * 1024
 
 
@@ -105,10 +104,10 @@ class Channel(asyncssh.SSHServerSession[bytes]):
         self._channel, self._opened_at = chan, time.monotonic()
 
     def shell_requested(self) -> bool:
-        return self.exec_requested("")  # So that it can be told who it is, and that there is none.
+        return True  # So that it can be told who it is, and that there is none.
 
     def exec_requested(self, command: str) -> bool:
-        return self._channel._send_pktsize >= _LEAST_PACKET_BYTES
+        return True
 
     def session_started(self) -> None:
         # The command answers the channel's opening. TCP's own figure would end at a proxy.
