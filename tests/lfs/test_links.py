@@ -113,6 +113,14 @@ def test_a_move_carries_a_history_whose_pointers_are_all_gone(server, git, place
     assert reads(server, f"{place}/new", content)
 
 
+def test_a_move_carries_what_was_only_uploaded(server, git, place, content):
+    """As for the pointers that were stored before there was LFS."""
+    above = publish(git, Api(server), place, {"old_%/b": "b"})
+    LfsApi(server, f"{place}/old_%").put(content)
+    move_by_push(None, above, place)
+    assert reads(server, f"{place}/new", content)
+
+
 @pytest.mark.parametrize("target", ["public", "fresh"])
 def test_a_file_from_a_deleted_directory_brings_only_its_own(server, git, place, content, target):
     hidden = content + b" hidden"

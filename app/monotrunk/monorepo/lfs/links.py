@@ -71,8 +71,8 @@ async def link_uploads(
     return {row["oid"]: row["is_new"] for row in rows}
 
 
-async def any_below(queries: Database | Connection, directory: str) -> bool:
-    return bool(await queries.fetch_value("monorepo/lfs_link_any_below", directory.rstrip("/")))
+async def any_within(queries: Database | Connection, directory: str) -> bool:
+    return bool(await queries.fetch_value("monorepo/lfs_link_any_within", directory.rstrip("/")))
 
 
 async def forget_within(transaction: Connection, path: str) -> None:

@@ -18,7 +18,7 @@ async def carry_links(
 ) -> None:
     """`before` is the tree that it merges into. The merger vouches for no pointer."""
     scope, changes = change_list.path, result.changes
-    if not (before and change_list.base and await links.any_below(batch.transaction, scope)):
+    if not (before and change_list.base and await links.any_within(batch.transaction, scope)):
         return
     moved = await moves.between(batch, workspace, before, result.tree, scope)
     batch.journal.lfs_links += [links.MovedPath(*each) for each in moved]

@@ -61,7 +61,7 @@ async def link_pointers(
     heads = [new for _, _, new in push.pending if new]
     # A pointer that was not sent is in this directory's history, and so has been recorded.
     if not heads or not (
-        await _brings_a_pointer(incoming) or await links.any_below(monorepo.database, push.path)
+        await _brings_a_pointer(incoming) or await links.any_within(monorepo.database, push.path)
     ):
         return
     workspace = incoming.workspace
@@ -96,7 +96,7 @@ async def _moved_directories(
 ) -> list[LinkChange]:
     """The links of a directory's past go exactly where its history does."""
     gone = posixpath.commonpath(list(changes.deleted_directories))
-    if not await links.any_below(monorepo.database, _in_full(push, gone)):
+    if not await links.any_within(monorepo.database, _in_full(push, gone)):
         return []
     commit = await incoming.commit(changes.oid)
     old = (await incoming.tree_of(commit.parents[0])).oid
