@@ -3,7 +3,10 @@
 -- Locks: none.
 SELECT EXISTS (
     SELECT 1 FROM monorepo_lfs_link
-    WHERE path = $1 OR (path >= $1::text || '/' AND path < $1::text || '0')
+    WHERE path = $1::text
+) OR EXISTS (
+    SELECT 1 FROM monorepo_lfs_link
+    WHERE path >= $1::text || '/' AND path < $1::text || '0'
 ) OR EXISTS (
     SELECT 1 FROM monorepo_lfs_claim
     WHERE path > $1::text || '/' AND path < $1::text || '0'
