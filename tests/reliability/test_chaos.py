@@ -9,7 +9,7 @@ from tests.support import open_lab
 def test_one_fault_of_each_kind_loses_nothing(needs_minio, needs_ssh):
     with open_lab(shortcuts=True) as lab:
         # At full speed, its clients would take the processor from all the other tests.
-        report = run_chaos(lab, len(FAULTS), seed=0, pause=0.3)
+        report = run_chaos(lab, len(FAULTS), seed=0, pause=0.6)
     assert len(report.faults) == len(FAULTS)
     kinds = {"creates", "saves", "tags", "pushes", "LFS objects", "capture turns"}
     kinds |= {"SSH pushes", "review steps", "many-file commits", "agents' edits"}
