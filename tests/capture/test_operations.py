@@ -54,7 +54,7 @@ async def test_a_session_is_open_only_to_those_who_may_touch_it(server, tenant):
     capture_id = (await put_session(tenant, OWNER, REPO, "direct", put))["capture_id"]
     lease_id = (await stage_blob(tenant, OWNER, capture_id, raw()))["lease_id"]
     digest = (await finalize_blob(tenant, OWNER, capture_id, lease_id))["digest"]
-    batch = prepare_batch({"batch_id": "b", "events": [EVENT]}, tenant.settings)
+    batch = prepare_batch({"batch_id": "b", "events": [dict(EVENT)]}, tenant.settings)
     ops = {"batch_id": "b", "ops": [{"source_event_uid": "0:0", "op": "read", "path": "a"}]}
     writes = [
         lambda *who: stage_blob(*who, raw()),

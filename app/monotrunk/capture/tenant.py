@@ -1,6 +1,7 @@
 """What every part of the feature works with: one deployment and tenant, and its stores."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 
 from monotrunk.config import Config
 from monotrunk.storage.database import Database
@@ -28,6 +29,8 @@ class Tenant:
         self.outbox = outbox or Outbox(config)
         # Parsed JSON takes many times the space of its text, so large batches take turns.
         self.large_batch_turn = asyncio.Lock()
+        # Always the same one, since the allocator keeps for each thread what that has freed.
+        self.large_batch_thread = ThreadPoolExecutor(1, "large batches")
         # So that a session whose lock is held elsewhere takes one connection, not the pool.
         self.session_turns = Turns()
 

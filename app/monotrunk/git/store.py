@@ -18,7 +18,7 @@ from monotrunk.storage.database import Database
 from monotrunk.storage.objects import ObjectStore
 
 _ID = re.compile(r"[1-9][0-9]*")
-_MEMORY_BYTES = 96 * 1024 * 1024
+_MEMORY_BYTES = 80 * 1024 * 1024
 
 
 class GitStore:

@@ -59,6 +59,7 @@ def parse_uid(uid: str) -> tuple[int, int] | None:
 
 
 def prepare_batch(batch: EventBatch, settings: AgentCaptureConfig) -> PreparedBatch:
+    """Takes the payloads out of `batch`, so that a large one is held only once."""
     prepared = PreparedBatch(batch["batch_id"], batch.get("completeness"))
     if prepared.completeness not in (None, "incomplete", "complete"):
         prepared.fault = BadRequest("invalid completeness")
@@ -72,7 +73,7 @@ def prepare_batch(batch: EventBatch, settings: AgentCaptureConfig) -> PreparedBa
             check_id("native_id", native_id)
         sequence = exact_integer("lifecycle_seq", event.get("lifecycle_seq"))
         # Each payload is serialized once and hashed once; the batch's hash takes in that hash.
-        payload = canonical(event["payload"])
+        payload, event["payload"] = canonical(event["payload"]), None
         payload_fingerprint = hashlib.sha256(payload).digest()
         other_fields = orjson.dumps([uid, kind, native_id, sequence])
         batch_hash.update(other_fields + payload_fingerprint)

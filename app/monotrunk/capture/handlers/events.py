@@ -83,7 +83,9 @@ async def _receive(tenant: Tenant, request: ApiRequest) -> PreparedBatch | Malfo
     if len(body) <= _LARGE_BATCH_BYTES:
         return _parse_batch(body, request.operation, tenant.settings)
     async with tenant.large_batch_turn:
-        return await asyncio.to_thread(_parse_batch, body, request.operation, tenant.settings)
+        return await asyncio.get_running_loop().run_in_executor(
+            tenant.large_batch_thread, _parse_batch, body, request.operation, tenant.settings
+        )
 
 
 def _parse_batch(
