@@ -15,6 +15,7 @@ from monotrunk.errors import Unavailable
 from monotrunk.storage.file_lock import open_lock
 
 _BLOCK_BYTES = 1024 * 1024
+_REMOVAL_DELAY_SECONDS = 0.01
 _OWNER = "owner"
 _WAIT_SECONDS = 120
 _STILL_BUSY = "the cache directory is still being filled"
@@ -97,7 +98,8 @@ class Scratch:
         except OSError as error:
             raise Unavailable(f"cache directory: {error.strerror}") from error
         finally:
-            remove(path)
+            # Removing even an empty workspace takes a millisecond, which no answer need wait for.
+            asyncio.get_running_loop().call_later(_REMOVAL_DELAY_SECONDS, remove, path)
 
 
 @asynccontextmanager

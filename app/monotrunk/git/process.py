@@ -8,6 +8,7 @@ import signal
 import socket
 import subprocess
 import tempfile
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 from enum import Enum, auto
@@ -21,6 +22,7 @@ _STDERR_BYTES = 4096
 _READ_BYTES = 256 * 1024
 _DIED = 128
 _SLOT_SECONDS = 30
+_EAGER_SECONDS = 0.0002  # The event loop's shortest timer is five times as long.
 _DISK_FULL_SIGNS = ("No space left", "Out of diskspace", "quota exceeded")
 
 # What a child knows of the world: no locale, no home, and nobody's configuration.
@@ -206,6 +208,7 @@ async def _end(process: subprocess.Popen[bytes]) -> None:
 
 async def _exit_status(process: subprocess.Popen[bytes]) -> int:
     # The child has closed its output or been killed, so this is a matter of microseconds.
+    eager_until = time.monotonic() + _EAGER_SECONDS
     while (status := process.poll()) is None:
-        await asyncio.sleep(0.001)
+        await asyncio.sleep(0 if time.monotonic() < eager_until else 0.001)
     return status
