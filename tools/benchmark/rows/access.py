@@ -11,6 +11,7 @@ from tools.benchmark.results import Result, require
 from tools.benchmark.rows.git import clone_times, has_settled
 
 CLIENTS = 16
+TURNS_PER_ROUND = 8
 CONFIGURED = "A configured token"
 SETTLING_SECONDS = 300
 OUTSIDE = "/project/outside"
@@ -22,7 +23,9 @@ def issued_token(bench: Bench) -> Iterator[Result]:
     def rates(*loads: Load) -> list[float]:
         for load in loads:
             load.times(seed.DIRECTORIES, CLIENTS)  # So that the first does not warm the others.
-        return bench.medians(*(partial(_rate, load, bench.seconds) for load in loads))
+        # Writes slow down as the directories fill, so long turns would favour the first.
+        turns = (partial(_rate, load, bench.seconds / TURNS_PER_ROUND) for load in loads)
+        return bench.medians(*turns, rounds=bench.settings.rounds * TURNS_PER_ROUND)
 
     with bench.monotrunk(bench.usual_repository, form="private") as server:
         tokens = {
