@@ -55,11 +55,14 @@ class _Pace:
     _BURST_SECONDS = 0.4
     _MAX_REST_SECONDS = 5
     _GLANCE_SECONDS = 0.02
+    # A client that is uploading leaves gaps, in which a glance would take the worker for idle.
+    _LOOK_SECONDS = 0.25
     _BUSY = 0.15  # Of a processor.
 
     def __init__(self) -> None:
         self._allowance = self._BURST_SECONDS
         self._counted_at = time.monotonic()
+        self._was_busy = False
 
     async def take(self, step: Callable[[], Awaitable[bool]]) -> bool:
         while self._allowance_now() < 0 and await self._is_busy():
@@ -80,8 +83,8 @@ class _Pace:
     async def _is_busy(self) -> bool:
         """Idle time makes up for all that was taken."""
         started, used = time.monotonic(), time.process_time()
-        await asyncio.sleep(self._GLANCE_SECONDS)
-        if time.process_time() - used > self._BUSY * (time.monotonic() - started):
-            return True
-        self._allowance = 0
-        return False
+        await asyncio.sleep(self._LOOK_SECONDS if self._was_busy else self._GLANCE_SECONDS)
+        self._was_busy = time.process_time() - used > self._BUSY * (time.monotonic() - started)
+        if not self._was_busy:
+            self._allowance = 0
+        return self._was_busy
