@@ -6,7 +6,7 @@ from tests.capture.stores import LocalObjects, S3Objects
 from tests.capture.support import Producer, capture_config
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def server(lab):
     """Shared by the tests that need no server of their own. Its quotas are easy to reach."""
     quotas = {
@@ -30,14 +30,14 @@ def session(agent):
     return agent.new_session()
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def on_disk(lab):
     objects = LocalObjects(lab.new_directory())
     with lab.server(capture_config() | {"object_storage": objects.settings}, workers=2) as server:
         yield server, objects
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def on_s3(lab, minio):
     with (
         closing(S3Objects(minio)) as objects,
@@ -46,7 +46,7 @@ def on_s3(lab, minio):
         yield server, objects
 
 
-@pytest.fixture(scope="session", params=["on_disk", "on_s3"])
+@pytest.fixture(scope="package", params=["on_disk", "on_s3"])
 def on_each_store(request):
     """A server with two workers, and its object store."""
     return request.getfixturevalue(request.param)

@@ -31,6 +31,8 @@ SHORT_RUN_EXAMPLES = 10
 SAME_ORDER = {"PYTHONHASHSEED": "0"}
 # The contract says that this one is always refused in that form.
 NEVER_SUCCEEDS = {"open": {"removeImportRepo"}}
+# From `token`: once a caller is in, a body meets the same code.
+ONLY_ADMISSION_DIFFERS = {"open", "private"}
 # A part of schemathesis's report that says what is wrong, up to the heading of the next.
 FINDINGS = re.compile(r"^=+ (?:ERRORS|FAILURES) =+\n(.*?)(?=^=+ \S.* =+$|\Z)", re.M | re.S)
 FINDING_WIDTH = 2000
@@ -62,6 +64,16 @@ def covered_before(form):
     return covered - NEVER_SUCCEEDS.get(form, set())
 
 
+def repeated_phases(form, operation):
+    """Switches off what would only repeat the work of an earlier form."""
+    # This phase walks the bounds of each schema, so it sends the same in every form.
+    phases = {"coverage": {"enabled": False}}
+    # Preparing to generate bodies is most of a short run.
+    if "requestBody" in operation and form in ONLY_ADMISSION_DIFFERS:
+        phases["fuzzing"] = {"enabled": False}
+    return phases
+
+
 def findings_in(report):
     """What failed and how to repeat it, or the end of a report that has no such part."""
     lines = "".join(FINDINGS.findall(report)).splitlines() or report.splitlines()[-30:]
@@ -86,10 +98,10 @@ def fuzz(lab, form, options, covered_elsewhere):
         settings, real_ids = populate(server, tokens)
         settings |= tomllib.loads((ROOT / "schemathesis.toml").read_text())
         settings["hooks"] = str(ROOT / settings["hooks"])
-        # This phase walks the bounds of each schema, so it sends the same in every form.
         settings["operations"] += [
-            {"include-operation-id": name, "phases": {"coverage": {"enabled": False}}}
-            for name in sorted(covered_elsewhere & mounted)
+            {"include-operation-id": each["operationId"], "phases": repeated_phases(form, each)}
+            for *_, each in operations(server.document)
+            if each["operationId"] in covered_elsewhere
         ]
         # In a directory of its own, so that nothing that schemathesis remembers affects a run.
         (server.directory / "schemathesis.toml").write_text(tomli_w.dumps(settings))

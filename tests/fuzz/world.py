@@ -54,8 +54,10 @@ def populate(server, tokens):
     repository = Git(server.directory).init("seed")
     commit, is_protected = repository.commit(FILES), "/api/v1/cl" in server.document["paths"]
     for path in REPOSITORIES:
-        ref = "refs/heads/start" if is_protected and path == "/project/app" else "main"
-        repository("push", "-o", "review", server.git_url(path), f"main:{ref}")
+        if is_protected and path == "/project/app":
+            repository("push", "-o", "review", server.git_url(path), "main:refs/heads/start")
+        else:
+            repository("push", server.git_url(path), "main")
 
     words = {
         "directories": DIRECTORIES,

@@ -5,7 +5,7 @@ from tests.monorepo.repositories import unique
 LIMIT = 10 * 1024 * 1024
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def server(lab):
     """Nobody reads without a token."""
     # With a protected directory, there are branches and change lists everywhere.

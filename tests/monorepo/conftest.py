@@ -26,7 +26,7 @@ def push_fixed_import(git, api):
     publish(git, api, "/third-party/fixed", {"README": "library\n", "src/lib.c": "int x;\n"})
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def trunk(lab):
     """Trunk with tokens. No test may change `/project/fixed` or `/third-party/fixed`."""
     with lab.server({"git": {"push_tokens": TOKENS}}) as server:
@@ -41,7 +41,7 @@ def trunk(lab):
         yield api
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def review(lab):
     with lab.server({"git": {"push_tokens": TOKENS}}, form="review") as server:
         api = Api(server)
@@ -49,20 +49,20 @@ def review(lab):
         yield api
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def tokenless(lab):
     """Trunk under `push_auth = "none"`, with the nested import directory `/third-party/vendor`."""
     with lab.server({"monorepo": {"import_dir": "/third-party/vendor"}}, form="open") as server:
         yield Api(server, None)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def private_trunk(lab):
     with lab.server({"git": {"push_tokens": TOKENS}}, form="private") as server:
         yield Api(server)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def private_review(lab):
     config = {"git": {"push_tokens": TOKENS, "anonymous_access": False}}
     with lab.server(config, form="review") as server:
@@ -94,7 +94,7 @@ def unchanged(trunk):
     assert trunk.tip() == before
 
 
-@pytest.fixture(scope="session", params=["/project", "/third-party"])
+@pytest.fixture(scope="package", params=["/project", "/third-party"])
 def samples(request, trunk, lab):
     """`publish_samples` in a directory, and in an ImportRepo. No test may change them."""
     return publish_samples(Git(lab.new_directory()), trunk, request.param)

@@ -6,7 +6,7 @@ from tests.support.ssh import SshUser
 PUSHING = {"git": {"ssh_receive_pack": True}}
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def server(needs_ssh, lab):
     """Nobody reads without a key, and pushing is on."""
     config = {"git": PUSHING["git"] | {"max_push_bytes": 8_000_000}}
