@@ -1,5 +1,6 @@
 """From a line to its prompt, whatever happened to the commit on the way."""
 
+from datetime import UTC, datetime, timedelta
 from random import Random
 
 import pytest
@@ -8,7 +9,7 @@ from tests.provenance.accuracy.agents.cursor import Cursor
 from tests.provenance.accuracy.agents.session import FileEdit, numbered
 from tests.provenance.accuracy.clones import Clock
 from tests.provenance.accuracy.delivery import sync
-from tests.provenance.team import CLONE, Project, function, settle
+from tests.provenance.team import CLONE, MONDAY, Project, function, settle
 from tests.support import INGEST_TOKEN, PUSH_TOKEN
 from tests.transcripts.samples import jsonl
 
@@ -49,6 +50,16 @@ def test_a_line_leads_to_its_prompt_whichever_came_first(server, project, is_lat
     assert answer["sessions"] == [share]
     landed = project.get(f"/provenance/sessions/{session.capture_id}")["items"]
     assert [(each["commit"]["id"], each["lines"]) for each in landed] == [(commit, 9)]
+
+
+def test_a_commit_by_the_api_is_matched_by_its_own_times(server, project):
+    project.land(0, {"own.py": OWN})
+    entry = {"is_directory": False, "path": project.path, "name": "tax.py", "content": TAX + FEE}
+    server.client(PUSH_TOKEN).post("/api/v1/create-entry", json=entry).raise_for_status()
+    settle(project.api)
+    now = (datetime.now(UTC) - MONDAY) / timedelta(minutes=1)
+    written(project, minute=now - DAY).edit(now + 5, "tax.py", TAX + FEE, TAX).upload(server)
+    assert project.prompts("tax.py") == ["Add the tax"] * 4 + [None] * 4
 
 
 def test_the_trace_names_ranges_and_no_prompt(server, project):

@@ -14,7 +14,7 @@ import asyncpg
 import orjson
 import uvloop
 
-from tests.support import INGEST_TOKEN, Server
+from tests.support import INGEST_TOKEN, Server, wait_until
 from tests.transcripts.samples import ClaudeSession
 from tools.benchmark import calls, seed
 from tools.benchmark.bench import REPO, Bench
@@ -101,15 +101,17 @@ def while_indexing(bench: Bench) -> Iterator[Result]:
 
 @contextmanager
 def _index_held(server: Server) -> Iterator[None]:
-    """Stops the background job at its next look for work."""
+    """Stops the background job. It has to work again afterwards, with no rest still owed."""
     loop = uvloop.new_event_loop()
     connection = loop.run_until_complete(asyncpg.connect(server.database_url))
     try:
         loop.run_until_complete(connection.execute("BEGIN; LOCK TABLE provenance_round"))
+        wait_until(lambda: server.sql("SELECT 1 FROM pg_locks WHERE NOT granted"))
         yield
     finally:
         loop.run_until_complete(connection.close())
         loop.close()
+    time.sleep(0.4)
 
 
 def _status(server: Server) -> dict[str, int]:

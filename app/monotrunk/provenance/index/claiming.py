@@ -10,7 +10,7 @@ from monotrunk.git.pack_log import RepositoryRemoved
 from monotrunk.git.process import Priority
 from monotrunk.provenance.candidates import match_commit
 from monotrunk.provenance.commit_diffs import MAX_CHANGED_LINES, CommitDiff, diff_of
-from monotrunk.provenance.commit_times import EditWindow
+from monotrunk.provenance.commit_times import EditWindow, window_of
 from monotrunk.provenance.index.rounds import STEP_SECONDS, HeldRound, in_turn, put_off_commit
 from monotrunk.provenance.origins import LineOrigin, moves_of, trace
 from monotrunk.provenance.service import Provenance
@@ -61,23 +61,25 @@ async def _match_due(held: HeldRound) -> None:
     commit = None
     try:
         for commit in await held.fetch("provenance/commit_list_due", _STEP_ROWS):
-            diffs.append((commit, diff := await _diff(held.provenance, commit)))
+            diff, window = await _read(held.provenance, commit)
+            diffs.append((commit, diff, window))
             if (room := room - diff.line_count) < 0 or time.monotonic() > deadline:
                 break
-        for commit, diff in diffs:
-            await _store(held, commit, diff)
+        for commit, diff, window in diffs:
+            await _store(held, commit, diff, window)
     except Exception as error:
         if commit is None:
             raise
         raise _NotStored(commit) from error
 
 
-async def _diff(provenance: Provenance, commit: Row) -> CommitDiff:
+async def _read(provenance: Provenance, commit: Row) -> tuple[CommitDiff, EditWindow]:
     repository = provenance.monorepo.git.repository(commit["repo_id"])
     with suppress(RepositoryRemoved):
         async with repository.workspace(priority=Priority.BACKGROUND) as workspace:
-            return await diff_of(workspace, commit["scope"], await repository.commit(commit["oid"]))
-    return CommitDiff([], {})
+            stored = await repository.commit(commit["oid"])
+            return await diff_of(workspace, commit["scope"], stored), window_of(stored)
+    return CommitDiff([], {}), EditWindow(commit["opened_at"], commit["closed_at"])
 
 
 async def _origins_of(provenance: Provenance, move: Row) -> list[LineOrigin]:
@@ -90,8 +92,10 @@ async def _origins_of(provenance: Provenance, move: Row) -> list[LineOrigin]:
     return []
 
 
-async def _store(held: HeldRound, commit: Row, diff: CommitDiff) -> None:
-    transaction, window = held.transaction, EditWindow(commit["opened_at"], commit["closed_at"])
+async def _store(held: HeldRound, commit: Row, diff: CommitDiff, window: EditWindow) -> None:
+    transaction = held.transaction
+    if window != (commit["opened_at"], commit["closed_at"]):
+        await transaction.execute("provenance/commit_set_window", commit["id"], *window)
     repository = held.provenance.monorepo.git.repository(commit["repo_id"])
     matched = await match_commit(
         held.provenance.tenant, transaction, repository, commit["scope"], diff, window, commit["id"]

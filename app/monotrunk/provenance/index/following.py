@@ -16,9 +16,11 @@ from monotrunk.provenance.commit_times import window_of
 from monotrunk.provenance.index.rounds import HeldRound, put_off_commit
 from monotrunk.storage.database import Row
 
-_STEP_LANDINGS = 500
+_STEP_LANDINGS = 1000
 _STEP_COMMITS = 4000
 _SHORT_LANDING_COMMITS = 16
+# How long after its landing's record a commit's window can close, if the nodes' clocks differ.
+_LATEST_CLOSE = timedelta(minutes=10)
 
 
 class _Landed(NamedTuple):
@@ -39,6 +41,11 @@ async def follow_landings(held: HeldRound) -> None:
             for removed in await held.fetch("provenance/import_list_removed"):
                 await held.fetch("provenance/commit_delete", removed["repo_id"], None)
         if not row["is_main"]:
+            continue
+        if row["is_api_edit"]:
+            # Reading it would cost a good part of what making it did. Matching sets its true times.
+            closed_at = row["created_at"] + _LATEST_CLOSE
+            landed.append(_Landed(row["repo_id"], row["scope"], row["new_oid"], *[closed_at] * 2))
             continue
         if (short := await _short_landing(_repository(held, row), row)) is None:
             stretch = (row[name] for name in ("repo_id", "scope", "old_oid", "new_oid"))
