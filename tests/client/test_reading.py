@@ -25,6 +25,7 @@ def test_list_is_newest_first_with_a_line_for_each_session(user):
     assert newer.rstrip().endswith("↳ Look around")
     assert older.split()[3:7] == ["claude-code", "claude-sonnet-4-6", user.repo, "Round"]
     assert f"Parent   session {older.split()[0]}" in user.run("show", newer.split()[0]).stdout
+    assert not user.run("list", "--path", user.repo, "--owner", "nobody").stdout
 
 
 @pytest.mark.parametrize(("since", "count"), [("2020-01-01", 1), ("9999w", 1), ("2999-01-01", 0)])

@@ -35,7 +35,8 @@ def test_create_has_the_admin_commands_options():
         options(main.commands["admin"].commands["token"]),
     )
     del theirs["--config"], theirs["--data-dir"]
-    assert theirs.items() <= ours.items()
+    del ours["--server"], ours["--token-file"]
+    assert theirs == ours
 
 
 def test_create_prints_only_the_secret_and_warns_on_an_open_server(admin, server, owner):
@@ -48,8 +49,9 @@ def test_create_prints_only_the_secret_and_warns_on_an_open_server(admin, server
     assert rights == [owner, ["/a", "/b", "/doc"], ["/a", "/b"], "all", "ci"]
     assert round((datetime.fromisoformat(me["expires_at"]) - datetime.now(UTC)) / timedelta(1)) == 2
 
-    result = admin("create", "--owner", owner, "--json")
+    result = admin("create", "--owner", owner, "--expires", "2999-01-31T09:00+01:00", "--json")
     assert (json.loads(result.stdout)["read"], result.stderr) == (["/"], "")
+    assert json.loads(result.stdout)["expires_at"].startswith("2999-01-31T08:00:00")
 
 
 def test_list_turns_pages_and_revoke_takes_one_or_all(admin, owner, monkeypatch):
@@ -66,7 +68,23 @@ def test_list_turns_pages_and_revoke_takes_one_or_all(admin, owner, monkeypatch)
     admin("revoke", status=2)
     admin("revoke", "--owner", owner)
     assert "No tokens" in admin("list", "--owner", owner).stderr
-    assert "404" in admin("revoke", "--owner", owner, status=1).stderr
+    assert "has no live token" in admin("revoke", "--owner", owner, status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "sentence"),
+    [
+        ("revoke 999999", 1, "There is no token 999999"),
+        ("list-keys --token-id 999999", 1, "There is no token 999999"),
+        ("remove-key 999999", 1, "has no key 999999"),
+        ("revoke x", 2, "from the ID column"),
+        (f"remove-key {2**63}", 2, "from the ID column"),
+        ("create --expires soon", 2, "give a span"),
+        ("create --expires 2020-01-31", 1, "must lie in the future"),
+    ],
+)
+def test_a_mistake_is_named(admin, arguments, status, sentence):
+    assert sentence in admin(*arguments.split(), status=status).stderr
 
 
 def test_a_label_stays_text(admin, owner):

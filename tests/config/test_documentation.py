@@ -57,3 +57,14 @@ def test_every_command_and_option_is_documented():
     assert [name for name in found if name not in manual] == []
     options = {max(each.opts, key=len) for command in found.values() for each in command.params}
     assert [name for name in options if name.startswith("--") and name not in manual] == []
+
+
+def test_help_names_each_value_for_its_reader():
+    """Click would otherwise show the name of the function or class that checks it."""
+    options = [
+        (name, each.get_help_record(click.Context(command)))
+        for name, command in commands(main)
+        for each in command.params
+        if isinstance(each, click.Option)
+    ]
+    assert [each for each in options if re.search("_|INTEGER", each[1][0]) or not each[1][1]] == []

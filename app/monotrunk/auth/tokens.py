@@ -28,7 +28,10 @@ def require_token(caller: Caller) -> Caller:
 
 def require_manager(caller: Caller) -> Caller:
     if require_token(caller).token_id is None and not caller.is_admin:
-        raise Forbidden("a configured token cannot issue or revoke tokens")
+        raise Forbidden(
+            "a configured token cannot issue or revoke tokens; "
+            "on the server, `monotrunk admin token create` makes one that can"
+        )
     return caller
 
 

@@ -1,6 +1,5 @@
 """`monotrunk admin`. Each command imports what it needs when it runs, so `--help` is instant."""
 
-from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,7 +8,7 @@ import click
 from monotrunk.cli.arguments import session_id, utf8_text
 from monotrunk.cli.installation import Installation, pass_installation
 from monotrunk.cli.progress import working
-from monotrunk.cli.token_options import token_options
+from monotrunk.cli.token_options import RequestFor, print_issued, token_options
 
 if TYPE_CHECKING:
     from monotrunk.storage.resources import Resources
@@ -21,11 +20,14 @@ def admin() -> None:
 
 
 @admin.command()
-@click.argument("session", metavar="CAPTURE_ID", type=session_id)
+@click.argument("session", metavar="ID", type=session_id)
 @click.option("--erase", is_flag=True, help="Also delete it and its sub-agents for good.")
 @pass_installation
 def tombstone(installation: Installation, session: int | str, erase: bool) -> None:
-    """Refuse all further writes to a captured session."""
+    """Refuse all further writes to a session.
+
+    ID is its number in `capture list`, or the agent's own id for it.
+    """
     from monotrunk.capture.sessions import tombstones
     from monotrunk.capture.tenant import Tenant
 
@@ -86,7 +88,7 @@ def restore(installation: Installation, directory: Path) -> None:
 @admin.command()
 @pass_installation
 def check(installation: Installation) -> None:
-    """Verify every pack, ref, path tip and blob. Exits with 1 and names each fault."""
+    """Verify every pack, ref, path tip, blob and LFS object. Exits with 1 and names each fault."""
     from monotrunk.admin.check import find_faults
 
     with working("Checking") as advance:
@@ -124,40 +126,22 @@ def token() -> None:
 
 
 @token.command()
-@click.option("--owner", required=True, type=utf8_text, help="The person or bot.")
+@click.option("--owner", metavar="NAME", required=True, type=utf8_text, help="The person or bot.")
 @token_options
 @pass_installation
-def create(
-    installation: Installation,
-    owner: str,
-    label: str,
-    is_admin: bool,
-    read: tuple[str, ...],
-    write: tuple[str, ...],
-    sessions: str,
-    expires: datetime | None,
-) -> None:
+def create(installation: Installation, owner: str, request_for: RequestFor, as_json: bool) -> None:
     """Issue a token, and print its secret. --read and --write may be repeated."""
     from monotrunk.auth.tokens import OPERATOR, issue
     from monotrunk.web.errors import ApiError
 
-    fields = {
-        "owner": owner,
-        "label": label,
-        "admin": is_admin,
-        "sessions": sessions,
-        "expires_at": expires and expires.isoformat(),
-        **{name: list(paths) for name, paths in (("read", read), ("write", write)) if paths},
-    }
+    request = request_for(owner)
     try:
         issued = installation.run(
-            lambda resources: issue(resources.config, resources.database, OPERATOR, fields)
+            lambda resources: issue(resources.config, resources.database, OPERATOR, request)
         )
     except ApiError as refusal:
         raise click.ClickException(f"{refusal.message}.") from None
-    for warning in issued["warnings"]:
-        click.echo(f"Warning: {warning}.", err=True)
-    click.echo(issued["token"])
+    print_issued(issued, as_json)
 
 
 def _fail_on(faults: list[str], conclusion: str) -> None:

@@ -17,16 +17,27 @@ def utf8_text(text: str) -> str:
     return text
 
 
+def row_id(text: str) -> int:
+    if not (re.fullmatch(r"\s*\+?[0-9]{1,19}\s*", text) and 0 < int(text) < 2**63):
+        raise click.BadParameter("give a number from the ID column of the list.")
+    return int(text)
+
+
 def time_from_now(text: str) -> datetime:
-    match = re.fullmatch(r"([1-9][0-9]{0,4})([smhdw])", text)
-    if match is None:
-        raise click.BadParameter("give a number from 1 to 99999 and s, m, h, d or w, such as 30d.")
-    return datetime.now(UTC) + timedelta(**{_UNITS[match[2]]: int(match[1])})
+    """A span, or else a date or a time, which is local unless it has an offset."""
+    if span := re.fullmatch(r"([1-9][0-9]{0,4})([smhdw])", text):
+        return datetime.now(UTC) + timedelta(**{_UNITS[span[2]]: int(span[1])})
+    try:
+        return datetime.fromisoformat(text).astimezone(UTC)
+    except (ValueError, OverflowError):
+        raise click.BadParameter(
+            "give a span (90m, 12h, 30d, 2w), a date (2030-01-31) or a time (2030-01-31T09:00Z)."
+        ) from None
 
 
 def session_id(text: str) -> int | str:
     """A number is the server's id for a session, and anything else the agent's own."""
-    if re.fullmatch(r"\s*[+-]?[0-9]+\s*", text):
+    if re.fullmatch(r"\s*[+-]?[0-9]{1,256}\s*", text):
         if not 0 < int(text) < 2**63:
             raise click.BadParameter(f"a session's number is from 1 to {2**63 - 1}.")
         return int(text)

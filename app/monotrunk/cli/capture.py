@@ -19,7 +19,10 @@ if TYPE_CHECKING:
 @click.group()
 @connection_options
 def capture() -> None:
-    """Upload coding agents' transcripts, and read them back."""
+    """Upload coding agents' transcripts, and read them back.
+
+    An ID is a session's number in `list`, or the agent's own id for it.
+    """
 
 
 @capture.command()
@@ -76,6 +79,9 @@ def sync(
     type=utf8_text,
     help="Only sessions that touched this path, in a clone here or in the monorepo.",
 )
+@click.option(
+    "--owner", metavar="NAME", type=utf8_text, help="Only sessions that this owner uploaded."
+)
 @click.option("--writers", is_flag=True, help="Only sessions that changed it, or any file.")
 @click.option(
     "--since", metavar="WHEN", help="Only those active since an age (12h, 3d), a date or a time."
@@ -83,7 +89,12 @@ def sync(
 @json_option
 @connection_options
 def list_sessions(
-    path: str | None, file: str | None, writers: bool, since: str | None, as_json: bool
+    path: str | None,
+    file: str | None,
+    owner: str | None,
+    writers: bool,
+    since: str | None,
+    as_json: bool,
 ) -> None:
     """List sessions, newest first."""
     from monotrunk.client.families import with_families
@@ -93,7 +104,12 @@ def list_sessions(
     since = None if since is None else parse_since(since)
     with _connected() as api:
         found = search(
-            api, file, path=path, active_since=since, writers="true" if writers else None
+            api,
+            file,
+            path=path,
+            producer=owner,
+            active_since=since,
+            writers="true" if writers else None,
         )
         (print_json_array if as_json else print_sessions)(with_families(api, found))
 

@@ -16,6 +16,17 @@ Command = Callable[..., None]
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
+def limit_option(default: int) -> Callable[[Command], Command]:
+    return click.option(
+        "--limit",
+        metavar="N",
+        type=click.IntRange(1),
+        default=default,
+        show_default=True,
+        help="List at most so many.",
+    )
+
+
 def connection_options(command: Command) -> Command:
     """Accepted both before and after the subcommand's name."""
 
@@ -28,7 +39,7 @@ def connection_options(command: Command) -> Command:
         metavar="URL",
         expose_value=False,
         callback=remember,
-        help="The server. [default: $MONOTRUNK_SERVER, else this clone's, "
+        help="The server.  [default: $MONOTRUNK_SERVER, else this clone's, "
         "else the one you logged in to, else http://127.0.0.1:8000]",
     )
     token_file = click.option(
@@ -36,7 +47,7 @@ def connection_options(command: Command) -> Command:
         type=click.Path(dir_okay=False, path_type=Path),
         expose_value=False,
         callback=remember,
-        help="A file holding the token. [default: $MONOTRUNK_INGEST_TOKEN, else the one in "
+        help="A file holding the token.  [default: $MONOTRUNK_INGEST_TOKEN, else the one in "
         "this clone's remote, else your login, else the local server's own]",
     )
     return server(token_file(command))

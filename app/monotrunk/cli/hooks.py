@@ -27,7 +27,7 @@ agent_option = click.option(
 @click.command()
 @agent_option
 @click.option(
-    "--redact/--no-redact", default=True, help="Mask secrets before uploading. [default: redact]"
+    "--redact/--no-redact", default=True, help="Mask secrets before uploading.  [default: redact]"
 )
 @connection_options
 def install(names: tuple[str, ...], redact: bool) -> None:

@@ -40,7 +40,10 @@ class _Program(click.Group):
 @click.group(cls=_Program, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="monotrunk", message="monotrunk %(version)s")
 def main() -> None:
-    """A self-hosted monorepo and agent-capture server."""
+    """A self-hosted monorepo that leads from any line of code to the prompt that wrote it.
+
+    `serve`, `config` and `admin` run on the server. The other commands are its clients.
+    """
 
 
 main.add_command(serve)

@@ -8,7 +8,13 @@ from typing import TYPE_CHECKING
 import click
 
 from monotrunk.cli.arguments import utf8_text
-from monotrunk.cli.connection import Command, connected, connection_options, json_option
+from monotrunk.cli.connection import (
+    Command,
+    connected,
+    connection_options,
+    json_option,
+    limit_option,
+)
 
 if TYPE_CHECKING:
     from monotrunk.client.provenance.api import ProvenanceApi
@@ -78,9 +84,7 @@ def _session_filters(command: Command) -> Command:
 @click.argument("words", metavar="TEXT...", nargs=-1, required=True, type=utf8_text)
 @_session_filters
 @click.option("--role", type=click.Choice(SEARCHED_ROLES), help="Only turns of this kind.")
-@click.option(
-    "--limit", type=click.IntRange(1), default=20, show_default=True, help="The most matches."
-)
+@limit_option(20)
 @click.option("--cursor", metavar="CURSOR", type=utf8_text, help="Go on from this `next_cursor`.")
 @json_option
 @connection_options
@@ -93,6 +97,8 @@ def search(
     """
     from monotrunk.client.provenance.reports import print_search
 
+    if not "".join(words).strip():
+        raise click.UsageError("Give at least one word to search for.")
     with _connected() as api:
         print_search(api, {**filters, "q": " ".join(words)}, limit, cursor, as_json)
 

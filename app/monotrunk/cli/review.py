@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 import click
 
 from monotrunk.cli.arguments import utf8_text
-from monotrunk.cli.connection import connected, connection_options, json_option
+from monotrunk.cli.connection import connected, connection_options, json_option, limit_option
 from monotrunk.cli.provenance import PLACE
 from monotrunk.errors import UserError
 
@@ -40,7 +40,10 @@ head_option = click.option(
 @click.group()
 @connection_options
 def review() -> None:
-    """List, read, approve and merge change lists."""
+    """List, read, approve and merge change lists.
+
+    A LINK is the eight characters that name one, or the address of its page.
+    """
 
 
 @review.command(name="list")
@@ -52,7 +55,7 @@ def review() -> None:
     help="`closed` includes those merged.",
 )
 @click.option("--owner", metavar="NAME", type=utf8_text, help="Only those that this owner opened.")
-@click.option("--limit", type=click.IntRange(1), default=50, show_default=True, help="The most.")
+@limit_option(50)
 @json_option
 @connection_options
 def list_change_lists(
@@ -99,11 +102,20 @@ def show(link: str, with_diff: bool, as_json: bool) -> None:
 @review.command(name="open")
 @click.argument("path", type=utf8_text)
 @click.argument("branch", type=utf8_text)
-@click.option("--title", default="", type=utf8_text, help="[default: the head's subject]")
-@click.option("--description", default="", type=utf8_text, help="What and why.")
+@click.option(
+    "--title",
+    metavar="TEXT",
+    default="",
+    type=utf8_text,
+    help="One line.  [default: the head's subject]",
+)
+@click.option("--description", metavar="TEXT", default="", type=utf8_text, help="What and why.")
 @connection_options
 def open_change_list(path: str, branch: str, title: str, description: str) -> None:
-    """Open a change list for a BRANCH that was pushed to the directory PATH, and print its link."""
+    """Open a change list, and print its link.
+
+    BRANCH has already been pushed to the directory PATH.
+    """
     with _connected() as api:
         click.echo(
             api.open({"path": path, "branch": branch, "title": title, "description": description})
@@ -122,6 +134,7 @@ def comment(link: str, text: str, place: str | None) -> None:
         request |= {"path": found[1], "line": int(found[2])}
     with _connected() as api:
         api.comment(link, request)
+    click.echo(f"Commented on {link}.")
 
 
 @review.command()
@@ -146,7 +159,9 @@ def approve(link: str, head: str | None) -> None:
     show_default=True,
     help="Land one commit, or keep them all.",
 )
-@click.option("--message", "-m", type=utf8_text, help="In place of the title and description.")
+@click.option(
+    "--message", "-m", metavar="TEXT", type=utf8_text, help="In place of the title and description."
+)
 @connection_options
 def merge(link: str, head: str | None, strategy: "MergeStrategy", message: str | None) -> None:
     """Merge a change list into main."""

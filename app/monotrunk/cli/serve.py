@@ -14,9 +14,16 @@ if TYPE_CHECKING:
 
 @click.command()
 @pass_installation
-@click.option("--host", default="127.0.0.1", show_default=True, help="Address to listen on.")
+@click.option(
+    "--host",
+    metavar="ADDRESS",
+    default="127.0.0.1",
+    show_default=True,
+    help="Address to listen on.",
+)
 @click.option(
     "--port",
+    metavar="PORT",
     type=click.IntRange(0, 65535),
     default=8000,
     show_default=True,
@@ -24,11 +31,13 @@ if TYPE_CHECKING:
 )
 @click.option(
     "--ssh-port",
+    metavar="PORT",
     type=click.IntRange(0, 65535),
     help="Also serve Git over SSH, on this port; 0 picks a free one.",
 )
 @click.option(
     "--workers",
+    metavar="N",
     type=click.IntRange(min=1),
     default=1,
     show_default=True,
