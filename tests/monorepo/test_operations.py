@@ -1,12 +1,14 @@
 """The operations, called as a page or SSH would call them: with a caller and no request."""
 
 import dataclasses
+import random
 from contextlib import asynccontextmanager
 
 import pytest
 
 from monotrunk.auth.caller import ANONYMOUS, Caller
 from monotrunk.config import parse_config
+from monotrunk.git import subsets
 from monotrunk.monorepo.edits import entries, provision, save
 from monotrunk.monorepo.history import reads
 from monotrunk.monorepo.imports import removal
@@ -19,7 +21,8 @@ from monotrunk.storage.resources import open_resources
 from monotrunk.web.budget import BodyBudget, Spool
 from monotrunk.web.errors import ApiError, BodyTooLarge
 from monotrunk.web.paging import PageRequest
-from tests.monorepo.api import UNKNOWN_ID, refusal
+from tests.monorepo.api import UNKNOWN_ID, ok, refusal
+from tests.monorepo.repositories import unique
 
 pytestmark = pytest.mark.anyio
 
@@ -132,3 +135,32 @@ def test_a_badly_encoded_segment_is_refused_after_the_caller(private_review, met
 
     assert answer(private_review.using(None)) == (401, "authentication required")
     assert answer(private_review) == (400, f"invalid {field} encoding")
+
+
+async def test_past_their_budget_the_subsets_used_longest_ago_go(trunk, tmp_path, monkeypatch):
+    monkeypatch.setattr(subsets, "_BUDGET_COPIES", 0)
+    monkeypatch.setattr(subsets, "_LEAST_BUDGET_BYTES", 400_000)  # Room for three.
+    monkeypatch.setattr(subsets, "_MEASURE_AFTER_BYTES", 1)
+    content = random.Random(0).randbytes(100_000).hex()
+    blob = ok(trunk.create("/project", unique(), content))["new_oid"]
+
+    def packs():
+        return set(tmp_path.glob("cache/git/0/subsets/*/*/pack/*.pack"))
+
+    async with beside(trunk, tmp_path) as monorepo:
+
+        async def use(name):
+            """The pack that was built for it, if it needed one."""
+            before = packs()
+            async with subsets.subset_workspace(monorepo.repository, {name: [blob]}) as workspace:
+                assert all(await workspace.describe([blob]))
+            return packs() - before
+
+        async with subsets.subset_workspace(monorepo.repository, {"held": [blob]}) as workspace:
+            held, first, _ = packs(), await use("first"), await use("second")
+            assert not await use("first")
+            third = await use("third")
+            assert packs() == held | first | third
+            assert all(await workspace.describe([blob]))
+        second = await use("second")
+        assert packs() == first | third | second

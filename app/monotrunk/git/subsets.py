@@ -3,13 +3,18 @@
 Stock git serves any object that it can find, and builds on any. Run over a subset, it cannot tell
 that the rest of the repository exists. A subset is a stack of layers, each one pack of what its
 tips added. A layer with a tip that the wanted ones no longer reach is taken off.
+
+A reader can have one made for every directory that it may clone, so together they have a budget.
+Past it, those used longest ago are emptied, and built again if they are asked for.
 """
 
+import asyncio
 import hashlib
 import logging
 import os
 import secrets
 import time
+from collections import Counter
 from collections.abc import AsyncIterator, Collection, Mapping, Sequence
 from contextlib import ExitStack, asynccontextmanager, suppress
 from pathlib import Path
@@ -29,9 +34,16 @@ log = logging.getLogger(__name__)
 
 _DIRECTORY = "subsets"
 _MANIFEST = "manifest"
+_LOCK = "lock"
 _IN_USE = "in-use"
 _MAX_LAYERS = 8
 _IDLE_SECONDS = 7 * 24 * 3600
+# The budget is so many times the repository's own packs, and no less than so many bytes.
+_BUDGET_COPIES, _LEAST_BUDGET_BYTES = 4, 1024**3
+# Measuring walks them all, so a process does it only after it has built this much.
+_MEASURE_AFTER_BYTES = 32 * 1024**2
+
+_unmeasured_bytes: Counter[int] = Counter()  # By repository.
 
 
 class _Layer(NamedTuple):
@@ -53,6 +65,9 @@ async def subset_workspace(
         for name, tips in subsets.items():
             if tips:
                 await _Subset(repository, name).lend(sorted(set(tips)), workspace, held)
+        if _unmeasured_bytes[repository.id] >= _MEASURE_AFTER_BYTES:
+            del _unmeasured_bytes[repository.id]
+            await asyncio.to_thread(_keep_within_budget, repository)
         yield workspace
 
 
@@ -61,6 +76,44 @@ def evict_idle_subsets(cache_root: Path) -> None:
         with suppress(OSError):
             if subset.stat().st_mtime < time.time() - _IDLE_SECONDS:
                 remove(subset)
+
+
+def _keep_within_budget(repository: Repository) -> None:
+    cache, by_last_use = repository.cache, []
+    for subset in cache.objects.glob(f"{_DIRECTORY}/*"):
+        with suppress(OSError):
+            by_last_use.append((subset.stat().st_mtime, subset, _disk_use(subset, "*/pack/*")))
+    budget = max(_LEAST_BUDGET_BYTES, _BUDGET_COPIES * _disk_use(cache.pack_directory, "*"))
+    excess = sum(size for *_, size in by_last_use) - budget
+    for _, subset, size in sorted(by_last_use):
+        with suppress(OSError):
+            if excess > 0 and size and _empty_if_unused(subset):
+                excess -= size
+
+
+def _disk_use(directory: Path, pattern: str) -> int:
+    total = 0
+    for file in directory.glob(pattern):
+        with suppress(OSError):
+            total += _bytes_on_disk(file)
+    return total
+
+
+def _bytes_on_disk(file: Path) -> int:
+    return file.stat().st_blocks * 512
+
+
+def _empty_if_unused(subset: Path) -> bool:
+    """The directory and its lock stay, since another process may be waiting for that."""
+    with ExitStack() as locks:
+        if not locks.enter_context(try_lock(subset / _LOCK)):
+            return False
+        layers = [each for each in subset.iterdir() if each.is_dir()]
+        if not all(locks.enter_context(try_lock(each / _IN_USE)) for each in layers):
+            return False
+        for each in (subset / _MANIFEST, *layers):
+            remove(each)
+    return True
 
 
 class _Subset:
@@ -73,7 +126,7 @@ class _Subset:
     async def lend(self, tips: list[str], workspace: Workspace, held: ExitStack) -> None:
         layers = self._read_manifest()
         if not (layers and layers[-1].tips == tips and await self._hold(layers, held)):
-            async with lock(self._directory / "lock"):
+            async with lock(self._directory / _LOCK):
                 layers = await self._update(tips)
                 if not await self._hold(layers, held):
                     raise Damaged
@@ -131,6 +184,7 @@ class _Subset:
         for file in built.iterdir():
             files[file.name] = (await self._checksums.of_new_file(file)).hex()
             size += file.stat().st_size
+            _unmeasured_bytes[self._repository.id] += _bytes_on_disk(file)
         layer = _Layer(secrets.token_hex(8), tips, files, size)
         built.parent.rename(self._directory / layer.name)
         return layer
@@ -165,7 +219,7 @@ class _Subset:
 
     def _remove_all_but(self, layers: Sequence[_Layer]) -> None:
         """One that is still being read goes at a later update."""
-        kept = {_MANIFEST, "lock", *(each.name for each in layers)}
+        kept = {_MANIFEST, _LOCK, *(each.name for each in layers)}
         for other in self._directory.iterdir():
             if other.name not in kept:
                 with try_lock(other / _IN_USE) as is_unused:
