@@ -580,7 +580,11 @@ $defs:
         description: The statuses of this head that count, and the required ones that it lacks.
         type: array
         items: {$ref: "#/$defs/ChangeListCheck"}
-      can_merge: {description: Whether it is open and nothing is missing., type: boolean}
+      can_merge:
+        description: >-
+          Whether it is open and nothing is missing for the default strategy. `merge` may need more,
+          since what each commit changes then counts.
+        type: boolean
       missing:
         description: What stands in the way of merging an open one, a sentence each.
         type: array

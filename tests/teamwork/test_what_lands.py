@@ -135,6 +135,32 @@ def test_kept_commits_need_an_approver_who_may_write_all_that_they_change(shop):
     ok(team.author.merge(link))
 
 
+def test_one_that_creates_its_path_says_what_its_kept_commits_lack(team, git):
+    path = team.new_path()
+    clone = git.clone(team.author.url(path), "new")
+    clone.commit({"README": "shop\n", "pay/tax.py": "0\n"})
+    clone("rm", "-r", "pay")
+    clone("commit", "--message=Undo")
+    link = propose(clone)
+    detail = team.author.change_list(link)
+    assert not detail["can_merge"]
+    assert error(team.author.merge(link))[1].endswith(detail["missing"][0])
+    team.lead.approve(link).raise_for_status()
+    assert team.author.change_list(link)["can_merge"]
+    ok(team.author.merge(link))
+
+
+def test_an_approval_outlives_its_token(shop):
+    team, clone = shop.team, shop.clone()
+    clone.commit({"tax.py": "0\n"})
+    link = propose(clone)
+    leaver = team.using(issue(team.server, owner="leaver", write=[shop.pay]))
+    leaver.approve(link).raise_for_status()
+    leaver.http.delete(f"/api/v1/tokens/{leaver.get('/me').json()['id']}").raise_for_status()
+    assert leaver.get("/me").status_code == 401
+    ok(team.author.merge(link))
+
+
 @pytest.mark.parametrize("mode", ["120000", "160000"])
 def test_no_link_takes_its_place_by_way_of_an_unrelated_history(shop, mode):
     clone = shop.clone(shop.path)

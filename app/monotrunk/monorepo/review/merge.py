@@ -7,8 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from monotrunk.auth.caller import Caller
-from monotrunk.config.model import ProtectedDirectory
-from monotrunk.git import diff, history
+from monotrunk.git import history
 from monotrunk.git.incoming import Incoming
 from monotrunk.git.objects import COMMIT
 from monotrunk.git.process import Priority
@@ -20,9 +19,8 @@ from monotrunk.monorepo.lfs.merged import carry_links
 from monotrunk.monorepo.review import change_lists, forks, messages
 from monotrunk.monorepo.review.change_lists import ChangeList
 from monotrunk.monorepo.review.merge_result import MergeResult, PathGone, guard_layout, work_out
-from monotrunk.monorepo.review.rules import Vouching, entries_touched
+from monotrunk.monorepo.review.rules import OnTheWay, Vouching, entries_touched
 from monotrunk.monorepo.service import Monorepo
-from monotrunk.monorepo.spelling import spelled_path
 from monotrunk.monorepo.transport.creation import check_creatable
 from monotrunk.monorepo.trunk import departures, landing, tips, trees
 from monotrunk.monorepo.trunk.journal import ScopedCommit
@@ -40,8 +38,7 @@ class _KeptCommits(NamedTuple):
     head: str
     commits: int
     carried: Carried
-    protected: list[ProtectedDirectory]  # Those below its path that any of the commits changes.
-    files: list[str]  # Those that any of them changes, if anything here is protected.
+    on_the_way: OnTheWay
 
 
 async def merge(
@@ -95,18 +92,13 @@ class _Merge:
             # Copying is costly, so what would certainly be refused is refused first.
             fork = await forks.find_fork(workspace, change_list, tip, merges)
             await self._admit(workspace, fork.change_list)
-            # These hold under the lock too, since a later tip only has more of the commits.
-            protection, files = self.monorepo.protection, []
-            protected = await protection.changed_on_the_way(workspace, head.scope, tip, head.oid)
-            if protected or protection.covering(head.scope):
-                commits = await history.commits_since(workspace, tip, [head.oid])
-                changed = await diff.changed_by_commits(workspace, commits)
-                files = [paths.join(head.scope, spelled_path(each)) for each in changed]
+            # This holds under the lock too, since a later tip only has more of the commits.
+            on_the_way = await OnTheWay.of(self.monorepo.protection, workspace, change_list, tip)
             known = last if last and await history.merge_base(workspace, last, head.oid) else None
             count = await history.count_commits(workspace, known, head.oid)
             stored = Incoming(repository, workspace)
             async with carry_push(repository, stored, head, known, count) as carried:
-                yield _KeptCommits(head.oid, count, carried, protected, files)
+                yield _KeptCommits(head.oid, count, carried, on_the_way)
 
     async def _admit(self, workspace: Workspace, change_list: ChangeList) -> None:
         await change_list.require_coverage(workspace, self.caller)
@@ -169,12 +161,11 @@ class _Merge:
         kept: _KeptCommits | None,
     ) -> list[str]:
         """Refuses unless each protected directory that it touches has its due. Returns those."""
-        entries = entries_touched(batch.protection, change_list.path, result.changes)
-        if kept:
-            entries += [each for each in kept.protected if each not in entries]
+        on_the_way = kept.on_the_way if kept else OnTheWay()
+        entries = entries_touched(batch.protection, change_list.path, result.changes, on_the_way)
         if entries:
             vouching = await Vouching.of(batch.transaction, change_list)
-            if missing := vouching.missing(entries, result.changes, kept.files if kept else ()):
+            if missing := vouching.missing(entries, result.changes, on_the_way):
                 raise conflict(f"change list {self.link} cannot merge yet: {'; '.join(missing)}")
         return [each.path for each in entries]
 

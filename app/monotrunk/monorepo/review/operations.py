@@ -12,7 +12,7 @@ from monotrunk.monorepo.review.forks import Fork
 from monotrunk.monorepo.review.loading import examining, load_readable
 from monotrunk.monorepo.review.merge import merge
 from monotrunk.monorepo.review.merge_result import guard_layout, work_out
-from monotrunk.monorepo.review.rules import Vouching, entries_touched
+from monotrunk.monorepo.review.rules import OnTheWay, Vouching, entries_touched
 from monotrunk.monorepo.review.showing import shown_changes
 from monotrunk.monorepo.service import Monorepo
 from monotrunk.monorepo.spelling import spelled_path
@@ -57,9 +57,11 @@ async def detail_of(monorepo: Monorepo, workspace: Workspace, fork: Fork) -> Cha
     found = fork.change_list
     changed, obstacles = await _rehearse(monorepo, workspace, fork)
     vouching = await Vouching.of(monorepo.database, found)
-    is_open = found.status == "Open"
-    entries = entries_touched(monorepo.protection, found.path, changed) if is_open else []
-    missing = obstacles + vouching.missing(entries, changed)
+    is_open, protection, on_the_way = found.status == "Open", monorepo.protection, OnTheWay()
+    if is_open and not (fork.tip or obstacles):  # It creates its path, and so keeps its commits.
+        on_the_way = await OnTheWay.of(protection, workspace, found, None)
+    entries = entries_touched(protection, found.path, changed, on_the_way) if is_open else []
+    missing = obstacles + vouching.missing(entries, changed, on_the_way)
     return ChangeListDetail(
         **_summary(found),
         base=found.base,

@@ -2,14 +2,17 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 from monotrunk.auth.scopes import is_covered
 from monotrunk.config.model import ProtectedDirectory
+from monotrunk.git import diff, history
+from monotrunk.git.workspace import Workspace
 from monotrunk.monorepo import paths
 from monotrunk.monorepo.errors import quoted
 from monotrunk.monorepo.review import change_lists
 from monotrunk.monorepo.review.change_lists import ChangeList
+from monotrunk.monorepo.spelling import spelled_path
 from monotrunk.monorepo.statuses.records import statuses_of
 from monotrunk.monorepo.trunk.protection import Protection
 from monotrunk.storage.database import Connection, Database, Row
@@ -18,11 +21,31 @@ from monotrunk_models.monorepo import Approval, ChangeListCheck
 from monotrunk_models.statuses import CommitStatus
 
 
+class OnTheWay(NamedTuple):
+    """What a head's commits change one by one. It counts if a merge keeps them."""
+
+    entries: Sequence[ProtectedDirectory] = ()  # Those below the change list's path.
+    files: Sequence[str] = ()  # Left out if nothing there is protected.
+
+    @classmethod
+    async def of(
+        cls, protection: Protection, workspace: Workspace, change_list: ChangeList, tip: str | None
+    ) -> Self:
+        path, head = change_list.path, change_list.head
+        entries = await protection.changed_on_the_way(workspace, path, tip, head)
+        if not (entries or protection.covering(path)):
+            return cls()
+        commits = await history.commits_since(workspace, tip, [head])
+        changed = await diff.changed_by_commits(workspace, commits)
+        return cls(entries, [paths.join(path, spelled_path(each)) for each in changed])
+
+
 def entries_touched(
-    protection: Protection, path: str, changed: Collection[str]
+    protection: Protection, path: str, changed: Collection[str], on_the_way: OnTheWay
 ) -> list[ProtectedDirectory]:
     """Even a merge that changes no file puts a commit on its path."""
-    return protection.holding([path, *changed])
+    entries = protection.holding([path, *changed])
+    return entries + [each for each in on_the_way.entries if each not in entries]
 
 
 @dataclass(frozen=True)
@@ -43,17 +66,13 @@ class Vouching:
         )
 
     def missing(
-        self,
-        entries: Sequence[ProtectedDirectory],
-        changed: Collection[str],
-        on_the_way: Collection[str] = (),
+        self, entries: Sequence[ProtectedDirectory], changed: Collection[str], on_the_way: OnTheWay
     ) -> list[str]:
-        """`on_the_way` has the files that commits change which the merge keeps."""
         return [
             lack
             for entry in entries
             for lack in (
-                *self._lacking_approvals(entry, changed, on_the_way),
+                *self._lacking_approvals(entry, changed, on_the_way.files),
                 *self._lacking_checks(entry),
             )
         ]
