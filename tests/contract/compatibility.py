@@ -1,9 +1,10 @@
 """Finds the changes between two OpenAPI documents that would break an existing client.
 
-Run as a module, it records the current contract as the released one.
+Run as a module with a release's number, it records the current contract as that release's.
 """
 
 import json
+import sys
 from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,7 +12,8 @@ from pathlib import Path
 from monotrunk.web.bundle import bundle, operations, resolve
 from tests.support.forms import FORMS, document_of
 
-RELEASED = Path(__file__).with_name("released.json")
+# The first has no number in its name.
+RELEASED = sorted(Path(__file__).parent.glob("released*.json"))
 
 _ANY_TYPE = {"array", "boolean", "integer", "null", "number", "object", "string"}
 _FLOORS = ("minimum", "exclusiveMinimum", "minLength", "minItems")
@@ -173,5 +175,14 @@ def _name(place):
     return " > ".join(place)
 
 
+def _record(arguments):
+    if len(arguments) != 1 or not arguments[0].isdecimal() or int(arguments[0]) < 2:
+        sys.exit("Give the number of the release to record, from 2 on.")
+    file = Path(__file__).with_name(f"released_{int(arguments[0])}.json")
+    if file.exists():
+        sys.exit(f"{file.name} exists, and a released contract is never rewritten.")
+    file.write_text(json.dumps(snapshot(), indent=1) + "\n")
+
+
 if __name__ == "__main__":
-    RELEASED.write_text(json.dumps(snapshot(), indent=1) + "\n")
+    _record(sys.argv[1:])

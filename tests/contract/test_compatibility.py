@@ -27,8 +27,13 @@ def changes_after(*edits):
     return list(breaking_changes(CURRENT, edited))
 
 
-def test_the_contract_breaks_no_client_of_the_released_one():
-    assert list(breaking_changes(json.loads(RELEASED.read_text()), CURRENT)) == []
+@pytest.mark.parametrize("released", RELEASED, ids=lambda file: file.name)
+def test_the_contract_breaks_no_client_of_a_released_one(released):
+    assert list(breaking_changes(json.loads(released.read_text()), CURRENT)) == []
+
+
+def test_no_release_has_lost_its_record():
+    assert {"released.json", "released_2.json"} <= {file.name for file in RELEASED}
 
 
 @pytest.mark.parametrize(
