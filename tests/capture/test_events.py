@@ -35,6 +35,16 @@ def test_events_come_back_in_transcript_order_however_they_arrived(server, sessi
     assert list(map(tuple, streams)) == [("jsonl", 0, 100), ("jsonl", 1, 5)]
 
 
+def test_a_batch_that_takes_several_statements_is_stored_whole_or_not_at_all(session):
+    batch = [event(f"{n % 2}:{100 - n}", f"{n}" + "x" * 600_000) for n in range(9)]
+    ok(session.events(batch[-1]))
+    assert refusal(session.events(*batch[:-1], batch[-1] | {"payload": 1})) == CONFLICT
+    assert uids(session) == ["0:92"]
+    ok(session.events(*batch))
+    stored = {item["event_uid"]: item["payload"] for item in session.items("/events")}
+    assert stored == {each["event_uid"]: each["payload"] for each in batch}
+
+
 def test_kinds_are_kept_or_become_unknown(session):
     kinds = ["message", "tool", "tool_call", "tool_result", "thinking", "system", "novel"]
     batch = [

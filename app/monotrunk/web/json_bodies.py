@@ -1,12 +1,13 @@
 """JSON request bodies: reading and parsing them, and holding them to their schemas."""
 
-import gc
 from typing import Any, TypeVar, cast
 
 import orjson
 
+from monotrunk.json_depth import nests_deeper
 from monotrunk.web.contract import Operation
 from monotrunk.web.errors import BodyTooLarge
+from monotrunk.web.json_slices import loads_in_slices
 from monotrunk.web.refusals import BadRequest, PayloadTooLarge
 from monotrunk.web.request import ApiRequest
 
@@ -15,6 +16,8 @@ Body = TypeVar("Body")
 
 SMALL_BODY_BYTES = 64 * 1024
 _MAX_DEPTH = 128
+# Up to here, one call holds the interpreter about as long as a thread's turn lasts.
+_WHOLE_BYTES = 4 * 1024 * 1024
 
 
 async def read_body(request: ApiRequest, limit: int, what: str) -> bytes:
@@ -26,7 +29,7 @@ async def read_body(request: ApiRequest, limit: int, what: str) -> bytes:
 
 def parse_document(body: bytes) -> Document:
     try:
-        document = orjson.loads(body)
+        document = orjson.loads(body) if len(body) <= _WHOLE_BYTES else loads_in_slices(body)
     except orjson.JSONDecodeError as error:
         try:
             body.decode()
@@ -35,7 +38,7 @@ def parse_document(body: bytes) -> Document:
         raise BadRequest(f"invalid JSON at character {error.pos}: {error.msg}") from None
     if not isinstance(document, dict):
         raise BadRequest("the body must be a JSON object")
-    if _nests_too_deep(document):
+    if nests_deeper(document, _MAX_DEPTH):
         raise BadRequest(f"the body nests deeper than {_MAX_DEPTH} levels")
     return document
 
@@ -44,14 +47,3 @@ def checked(operation: Operation, document: Document, _: type[Body]) -> Body:
     """The document as the type generated from the operation's schema, once it fits that schema."""
     operation.check_body(document)
     return cast(Body, document)
-
-
-def _nests_too_deep(document: Document) -> bool:
-    level: list[object] = [document]
-    for _ in range(_MAX_DEPTH):
-        # The members of every list and dict in `level`, gathered several times faster than a
-        # Python loop would.
-        level = gc.get_referents(*level)
-        if not level:
-            return False
-    return any(isinstance(value, dict | list) for value in level)
