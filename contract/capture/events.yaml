@@ -35,6 +35,10 @@ paths:
               operationId: listEvents
               parameters:
                 capture_id: "$request.path.capture_id"
+            addFileOpBatches:
+              operationId: addFileOpBatches
+              parameters:
+                capture_id: "$request.path.capture_id"
             addFileOps:
               operationId: addFileOps
               parameters:

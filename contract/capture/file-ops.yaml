@@ -41,6 +41,48 @@ paths:
         "500": {$ref: "common.yaml#/components/responses/CaptureInternalError"}
         "503": {$ref: "common.yaml#/components/responses/CaptureUnavailable"}
 
+  /api/v1/agent-capture/sessions/{capture_id}/file-ops:batches:
+    post:
+      operationId: addFileOpBatches
+      tags: [Agent capture]
+      summary: Add several batches of file operations
+      description: |
+        Stores the batches in order, each as if it had been sent by itself, but all of them or
+        none. One that was stored before is passed over. The body holds at most 1 MiB.
+      security: [{ingestToken: []}]
+      parameters:
+        - $ref: "common.yaml#/components/parameters/CaptureId"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "../schemas/capture.yaml#/$defs/FileOpBatches"}
+            example:
+              batches:
+                - batch_id: ops-2
+                  ops: [{source_event_uid: "0:0", op: read, path: src/login.py}]
+                - {batch_id: ops-3, ops: []}
+      responses:
+        "200":
+          description: Every batch is stored.
+          content:
+            application/json:
+              schema: {$ref: "../schemas/capture.yaml#/$defs/BatchAccepted"}
+              example: {accepted: true}
+          links:
+            listFileOps:
+              operationId: listFileOps
+              parameters:
+                capture_id: "$request.path.capture_id"
+        "400": {$ref: "common.yaml#/components/responses/CaptureBadRequest"}
+        "401": {$ref: "common.yaml#/components/responses/CaptureUnauthorized"}
+        "404": {$ref: "common.yaml#/components/responses/CaptureNotFound"}
+        "408": {$ref: "common.yaml#/components/responses/CaptureStalled"}
+        "409": {$ref: "common.yaml#/components/responses/CaptureConflict"}
+        "413": {$ref: "common.yaml#/components/responses/CaptureTooLarge"}
+        "500": {$ref: "common.yaml#/components/responses/CaptureInternalError"}
+        "503": {$ref: "common.yaml#/components/responses/CaptureUnavailable"}
+
   /api/v1/agent-capture/sessions/{capture_id}/file-ops:
     get:
       operationId: listFileOps

@@ -436,6 +436,13 @@ $defs:
         x-handler-checks: [enum]
       ops: {type: array, items: {$ref: "#/$defs/FileOpInput"}}
 
+  FileOpBatches:
+    type: object
+    required: [batches]
+    additionalProperties: false
+    properties:
+      batches: {type: array, maxItems: 1000, items: {$ref: "#/$defs/FileOpBatch"}}
+
   FileOp:
     type: object
     required: [id, source_event_uid, op, path, digest, created_at]

@@ -194,6 +194,10 @@ class FileOpBatch(TypedDict):
     ops: list[FileOpInput]
 
 
+class FileOpBatches(TypedDict):
+    batches: list[FileOpBatch]
+
+
 class FileOp(TypedDict):
     id: int
     source_event_uid: str

@@ -21,6 +21,7 @@ WRITES = [
     f"/blobs/{LEASE}/finalize",
     "/events:batch",
     "/file-ops:batch",
+    "/file-ops:batches",
     "/checkpoints",
 ]
 READS = ["", "/events", "/file-ops", "/checkpoints", "/transcript", f"/blobs/sha256:{'0' * 64}"]
@@ -31,7 +32,7 @@ def test_every_route_checks_the_token_before_anything_else(server):
     anonymous = server.client()
     paths = {path: item for path, item in server.document["paths"].items() if PREFIX in path}
     routes = [(method, path) for path, item in paths.items() for method in item]
-    assert len(routes) == 19
+    assert len(routes) == 20
     for method, path in routes:
         response = anonymous.request(method, path.format_map(_Broken()), content=b"{")
         assert response.status_code == 401

@@ -27,6 +27,23 @@ def test_operations_are_stored_verbatim_in_order_and_never_merged(session):
     assert [{name: item[name] for name in ops[0]} for item in items] == [*ops, ops[-1]]
 
 
+def test_several_batches_are_stored_together_and_share_their_ids_with_single_ones(session):
+    def send(*batches):
+        listed = [{"batch_id": name, "ops": [file_op(path)]} for name, path in batches]
+        return session.post("/file-ops:batches", {"batches": listed})
+
+    ok(session.file_ops(file_op("b"), batch_id="2"))
+    assert send(("1", "a"), ("2", "other")).status_code == 409
+    assert send(("1", "a"), ("1", "other")).status_code == 409
+    assert send(("1", "a"), ("3", "../c")).status_code == 400
+    for _ in range(2):
+        ok(send(("3", "c"), ("2", "b"), ("1", "a"), ("1", "a")))
+    ok(send())
+    ok(session.file_ops(file_op("c"), batch_id="3"))
+    assert session.file_ops(file_op("other"), batch_id="1").status_code == 409
+    assert [item["path"] for item in session.items("/file-ops")] == ["b", "c", "a"]
+
+
 def test_pages_hold_50_by_default_and_200_at_most(session):
     ok(session.file_ops(*[file_op()] * 201))
     assert len(session.items("/file-ops")) == 50

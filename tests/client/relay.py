@@ -11,7 +11,7 @@ PASSED_BACK = {"content-type", "www-authenticate"}
 
 
 class Relay(ThreadingHTTPServer):
-    """`fault(path)` may return "503", "lose request" or "lose reply"; `on_loss` then runs."""
+    """`fault(path)` may return a status, or "lose request" or "lose reply" for `on_loss`."""
 
     def __init__(self, upstream, prefix):
         super().__init__(("127.0.0.1", 0), Handler)
@@ -28,7 +28,7 @@ class Handler(BaseHTTPRequestHandler):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         self.server.bytes_received += len(body)
         fault = self.server.fault(self.path)
-        reply = httpx.Response(503)
+        reply = httpx.Response(404 if fault == "404" else 503)
         if fault in (None, "lose reply"):
             headers = {name: self.headers[name] for name in PASSED_ON if name in self.headers}
             path = self.path.removeprefix(self.server.prefix)

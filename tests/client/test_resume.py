@@ -89,11 +89,17 @@ def test_a_file_replaced_after_a_killed_sync_leaves_that_runs_events_behind(user
 
 def test_outages_and_lost_replies_are_retried(user, relay):
     path = user.write("a.jsonl", jsonl(*ClaudeSession().story()))
-    faults = {"/limits": "503", "file-ops:batch": "lose reply", "/finalize": "lose reply"}
+    faults = {"/limits": "503", "file-ops:batches": "lose reply", "/finalize": "lose reply"}
     relay.fault = lambda url: next((faults.pop(e) for e in list(faults) if url.endswith(e)), None)
     user.sync(path, "--server", relay.url)
     events, ops, transcript = user.everything(user.only_session())
     assert (faults, len(events), len(ops), transcript) == ({}, 7, 2, path.read_bytes())
+
+
+def test_a_server_that_takes_one_batch_of_operations_at_a_time(user, relay):
+    relay.fault = lambda path: "404" if path.endswith("file-ops:batches") else None
+    user.sync(user.write("a.jsonl", jsonl(*ClaudeSession().story())), "--server", relay.url)
+    assert [op for _, op, _ in user.file_ops(user.only_session())] == ["read", "patch"]
 
 
 def sync_until_killed(user, relay, path):

@@ -94,7 +94,10 @@ REFUSALS = {
     "finalizeBlob": [BYTES, "digest mismatch"],
     # Events and blobs must have been stored before they are cited.
     # A path in another clone must be one that the token covers.
-    "addFileOps": [BYTES, "not a stored event", "not a committed raw blob", "does not cover"],
+    **dict.fromkeys(
+        ["addFileOps", "addFileOpBatches"],
+        (BYTES, "not a stored event", "not a committed raw blob", "does not cover"),
+    ),
     # So must blobs and checkpoints, and the session must be of the right kind.
     "addCheckpoint": [
         BYTES,

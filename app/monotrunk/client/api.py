@@ -195,6 +195,10 @@ class CaptureApi(ServerApi):
     def add_file_ops(self, capture_id: int, batch: FileOpBatch) -> None:
         self._call("POST", f"/sessions/{capture_id}/file-ops:batch", orjson.dumps(batch))
 
+    def add_file_op_batches(self, capture_id: int, batches: Sequence[FileOpBatch]) -> None:
+        body = orjson.dumps({"batches": batches})
+        self._call("POST", f"/sessions/{capture_id}/file-ops:batches", body)
+
     def add_blob(self, capture_id: int, content: bytes, digest: str) -> None:
         blobs = f"/sessions/{capture_id}/blobs"
         lease = self._call("POST", f"{blobs}/staging", content, "application/octet-stream")

@@ -1,7 +1,7 @@
 """Storing and listing what a session did to files."""
 
 from collections.abc import Mapping
-from typing import get_args
+from typing import Final, get_args
 
 from monotrunk.auth.caller import Caller
 from monotrunk.capture.blobs.by_digest import cited_blobs
@@ -25,33 +25,39 @@ from monotrunk_models.capture import (
     FileOpPage,
 )
 
+_OPERATION: Final = "file_op.batch"
 _SCHEMA = "agent.file_op.v1"
 _KINDS = get_args(FileOpKind)
 _UNKNOWN_EVENT = "source_event_uid is not a stored event of this session"
 
 
 async def add_file_ops(
-    tenant: Tenant, caller: Caller, capture_id: int, batch: FileOpBatch
+    tenant: Tenant, caller: Caller, capture_id: int, *batches: FileOpBatch
 ) -> BatchAccepted:
-    key, asked = file_ops_receipt(batch)
+    asked = [(idempotency_key(batch, "batch_id"), fingerprint(batch)) for batch in batches]
     answer: BatchAccepted = {"accepted": True}
     async with write_to(tenant, caller, capture_id) as write:
-        if await write.first_answer(key, asked):
+        unanswered = await write.unanswered(_OPERATION, asked)
+        if not unanswered:
             return answer
-        _check_rules(batch)
-        await _store(tenant, write, caller, batch["ops"])
+        by_id = {batch["batch_id"]: batch for batch in batches}
+        ops: list[FileOpInput] = []
+        for batch_id in unanswered:
+            _check_rules(by_id[batch_id])
+            ops += by_id[batch_id]["ops"]
+        await _store(tenant, write, caller, ops)
         if await write.transaction.fetch_value(
             "capture/file_op_exceeds_allowance",
             capture_id,
             tenant.settings.max_file_blobs_per_session,
         ):
             await write.set_completeness("truncated", write.partial_reason)
-        await write.save_receipt(key, asked, answer)
+        await write.save_receipts(_OPERATION, unanswered, answer)
     return answer
 
 
 def file_ops_receipt(batch: Mapping[str, object]) -> tuple[ReceiptKey, bytes]:
-    return ReceiptKey("file_op.batch", idempotency_key(batch, "batch_id")), fingerprint(batch)
+    return ReceiptKey(_OPERATION, idempotency_key(batch, "batch_id")), fingerprint(batch)
 
 
 async def list_file_ops(

@@ -31,6 +31,7 @@ def build_api(service: CaptureService) -> Api:
         "listEvents": as_json(events.list_events, tenant),
         "listTurns": as_json(events.list_turns, tenant),
         "addFileOps": as_json(events.add_file_ops, tenant),
+        "addFileOpBatches": as_json(events.add_file_op_batches, tenant),
         "listFileOps": as_json(events.list_file_ops, tenant),
         "addCheckpoint": as_json(sessions.add_checkpoint, tenant),
         "listCheckpoints": as_json(sessions.list_checkpoints, tenant),

@@ -17,7 +17,14 @@ from monotrunk.web.errors import ApiError, SchemaViolation
 from monotrunk.web.json_bodies import checked, parse_document, read_body
 from monotrunk.web.paging import PageRequest
 from monotrunk.web.request import ApiRequest
-from monotrunk_models.capture import BatchAccepted, EventBatch, EventPage, FileOpBatch, FileOpPage
+from monotrunk_models.capture import (
+    BatchAccepted,
+    EventBatch,
+    EventPage,
+    FileOpBatch,
+    FileOpBatches,
+    FileOpPage,
+)
 from monotrunk_models.turns import TurnPage
 
 # Up to here, preparing a batch takes less time than a thread would hold the interpreter anyway.
@@ -70,6 +77,13 @@ async def add_file_ops(tenant: Tenant, request: ApiRequest) -> BatchAccepted:
         answer: BatchAccepted = await replay_or_refuse(tenant, caller, capture_id, *receipt, fault)
         return answer
     return await file_ops.add_file_ops(tenant, caller, capture_id, batch)
+
+
+async def add_file_op_batches(tenant: Tenant, request: ApiRequest) -> BatchAccepted:
+    caller, capture_id = await admit_writer(tenant, request)
+    document = parse_document(await read_body(request, _FILE_OPS_BODY_BYTES, "file-ops batches"))
+    batches = checked(request.operation, document, FileOpBatches)["batches"]
+    return await file_ops.add_file_ops(tenant, caller, capture_id, *batches)
 
 
 async def list_file_ops(tenant: Tenant, request: ApiRequest) -> FileOpPage:

@@ -21,11 +21,12 @@ from monotrunk_models.capture import Completeness, SessionKind
 from monotrunk_models.webhook import WebhookEventType
 
 PartialReason = Literal["missing_raw"] | None
+WriteKind = Literal["session.put", "blob.finalize", "event.batch", "file_op.batch", "checkpoint"]
 
 
 @dataclass(frozen=True)
 class ReceiptKey:
-    operation: Literal["session.put", "blob.finalize", "event.batch", "file_op.batch", "checkpoint"]
+    operation: WriteKind
     idempotency_key: str
 
 
@@ -66,6 +67,33 @@ class SessionWrite:
             orjson.dumps(answer).decode(),
         )
         return receipt_id
+
+    async def unanswered(
+        self, operation: WriteKind, asked: Sequence[tuple[str, bytes]]
+    ) -> dict[str, bytes]:
+        """Those of several idempotency keys, with their fingerprints, that have no receipt."""
+        keys = [key for key, _ in asked]
+        rows = await self.transaction.fetch(
+            "capture/receipt_list", self.capture_id, operation, keys
+        )
+        stored = {row["idempotency_key"]: row["fingerprint"] for row in rows}
+        new: dict[str, bytes] = {}
+        for key, fingerprint in asked:
+            if (stored.get(key) or new.setdefault(key, fingerprint)) != fingerprint:
+                raise StateConflict
+        return new
+
+    async def save_receipts(
+        self, operation: WriteKind, fingerprints: dict[str, bytes], answer: object
+    ) -> None:
+        await self.transaction.execute(
+            "capture/receipt_insert_many",
+            self.capture_id,
+            operation,
+            [*fingerprints],
+            [*fingerprints.values()],
+            orjson.dumps(answer).decode(),
+        )
 
     async def set_completeness(self, completeness: Completeness, reason: PartialReason) -> None:
         if (completeness, reason) != (self.completeness, self.partial_reason):
