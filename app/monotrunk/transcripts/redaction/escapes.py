@@ -13,15 +13,21 @@ DELIMITER = b"\0"
 # Escapes that no encoder needs, behind which any part of a secret can hide.
 NEEDLESS_ESCAPE = r"\\/|\\u00(?:2[0-9a-fA-F]|3[0-9aAdD]|[4-7][0-9a-fA-F])"
 
-_ESCAPE = re.compile(
-    rb"\\\\*(?:u[dD][89abAB][0-9a-fA-F]{2}\\+u[dD][c-fC-F][0-9a-fA-F]{2}"
+_AFTER_BACKSLASH = (
+    rb"\\*(?:u[dD][89abAB][0-9a-fA-F]{2}\\+u[dD][c-fC-F][0-9a-fA-F]{2}"
     rb"|u[0-9a-fA-F]{4}|[\0/bfnrt])?"
 )
+_ESCAPE = re.compile(rb"\\" + _AFTER_BACKSLASH)
+# Nearly all are a line feed or a quotation mark, and those are cheaper to replace than to match.
+_RARE_ESCAPE = re.compile(rb"(\\(?![n\0])" + _AFTER_BACKSLASH + rb")")
 _LETTERS = {b"b": b"\b", b"f": b"\f", b"n": b"\n", b"r": b"\r", b"t": b"\t", b"/": b"/", b"": b"\\"}
 
 
 def decoded(raw: bytes) -> bytes:
-    return _ESCAPE.sub(lambda escape: _meaning(escape[0]), raw.replace(b'"', DELIMITER))
+    parts = _RARE_ESCAPE.split(raw.replace(b'"', DELIMITER))
+    parts[1::2] = map(_meaning, parts[1::2])
+    parts[::2] = [part.replace(b"\\n", b"\n").replace(b"\\\0", b'"') for part in parts[::2]]
+    return b"".join(parts)
 
 
 def raw_spans(raw: bytes, spans: Iterable[tuple[int, int]]) -> Iterator[tuple[int, int]]:

@@ -35,10 +35,13 @@ _CODE = re.compile(
 _ID = re.compile(rb"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{40}")
 _ABOUT_A_SECRET = re.compile(
     rb"_(IDS?|NAME|ARN|UR[LI]|FILE|PATH|DIR|HEADER|TYPE|ADDRESS|PREFIX|PATTERN|REGEX|VERSION|TTL"
-    rb"|LENGTH|SECONDS|MS|AT|ALGORITHM|ENCRYPTION)(_[A-Z0-9]+)*=[\"']?\Z"
+    rb"|LENGTH|SECONDS|MS|AT|ALGORITHM|ENCRYPTION)(_[A-Z0-9]+)*[= \t]+[\"']?\Z"
 )
 _QUANTITY = re.compile(rb"[\d._,]+[A-Za-z]{0,3}[,;)]*")
 _DIGITS = re.compile(rb"\d+")
+_PLACEHOLDER = re.compile(rb"\{[A-Za-z_.]*\}")
+_PORT_AND_PATH = re.compile(rb":(\d{2,5}|(?i:\w*port))[/?#,;]")
+_DRIVE_OR_REMOTE = re.compile(rb"://([A-Za-z]|git@[^:]*):\Z")
 
 
 def _stands_alone(text: bytes, start: int, end: int) -> bool:
@@ -55,10 +58,23 @@ def _is_url_password(text: bytes, start: int, end: int) -> bool:
     return _is_literal(text, start, end) and not is_port
 
 
+def _is_url_password_with_slash(text: bytes, start: int, end: int) -> bool:
+    """A path may hold an `@` too, after `host:8080/`, `C:/` or `git@host:group/`."""
+    is_path = _PORT_AND_PATH.match(text, start - 1) or _DRIVE_OR_REMOTE.search(
+        text, max(0, start - 80), start
+    )
+    return not is_path and _is_literal(text, start, end)
+
+
 def _is_value(text: bytes, start: int, end: int) -> bool:
     value = text[start:end]
     is_code = text[start - 1] not in b"\"'" and _CODE.match(value)
     return not (is_code or any(each.match(value) for each in (_REFERENCE, _SETTING, _PATH)))
+
+
+def _is_connection_password(text: bytes, start: int, end: int) -> bool:
+    """Braces quote a value in ODBC, and name one in a template."""
+    return not _PLACEHOLDER.match(text, start - 1) and _is_value(text, start, end)
 
 
 def _is_password(text: bytes, start: int, end: int) -> bool:
@@ -86,7 +102,8 @@ def _is_qualified_secret(text: bytes, start: int, end: int) -> bool:
     name = text[max(0, start - 80) : start]
     if _ABOUT_A_SECRET.search(name) or _QUANTITY.fullmatch(text[start:end]):
         return False
-    return (_is_password if b"PASS" in name.split()[-1] else _is_random_and_no_id)(text, start, end)
+    names_password = b"PASS" in name.rstrip(b"\"'").split()[-1]
+    return (_is_password if names_password else _is_random_and_no_id)(text, start, end)
 
 
 def _token(kind: str, prefix: str, rest: str) -> Rule:
@@ -96,7 +113,17 @@ def _token(kind: str, prefix: str, rest: str) -> Rule:
 def _assigned(
     name: str, operator: str, value: str, accepts: Callable[[bytes, int, int], bool]
 ) -> Rule:
-    return Rule("assignment", name + operator + value, rf"{name}[\\\"' t]*[:=]", accepts)
+    return Rule("assignment", name + operator + value, rf"{name}[\\\"' \tt]*[:=]", accepts)
+
+
+def _declared(name: str, value: str, accepts: Callable[[bytes, int, int], bool]) -> Rule:
+    """Set with no operator, as by `ENV NAME value` in a Dockerfile."""
+    hint = r"(?:(?i:env|setx)|set +-[\w -]+)[\\ \tt]+\w*(?i:pass|pwd|secret|token|key|credential)"
+    return Rule("assignment", rf"{_DECLARATION}[ \t]+\w*{name}[ \t]+{value}", hint, accepts)
+
+
+def _in_connection_string(pattern: str) -> Rule:
+    return Rule("assignment", pattern, "(?i:pwd|password) *=", _is_connection_password)
 
 
 def _any_value(shortest: int) -> str:
@@ -117,6 +144,28 @@ _SECRET_VARIABLE = (
 _SECRET_NAME = "(?i:secret|token|(?:api|access|secret|private|account|auth|signing)[_-]?key)"
 _SEPARATOR = r"""["']?[ \t]*(?::=|=>|[:=])[ \t]*"""
 _KEY_VALUE = r"""["']?([A-Za-z0-9+/_.~-]{16,}=*)"""
+
+# A line's number or a patch's sign may come first.
+_LINE_START = r"""(?:^|[\n"'`])[^A-Za-z\n]*"""
+# Dockerfiles, csh, Apache, Windows and fish.
+_DECLARATION = rf"(?:{_LINE_START}(?i:env)|\b(?:ENV|(?i:setenv|setx)|set(?: +-+\w+)+))"
+# A sentence would go on after the word.
+_LAST_WORD = (
+    r"""(?:"([^"\n]{4,})"|'([^'\n]{4,})'|"""
+    r"""([^\s"'`=][^\s"'`]{3,})[ \t]*(?:[\r\n"'`]|$|[ \t][#&|/]))"""
+)
+_CONNECTION_KEY = (
+    r"\b(?i:server|data source|host(?:name)?|port|database|dbname|initial catalog|driver|dsn"
+    r"|provider|sslmode|uid|user ?(?:id|name)?)"
+)
+# In lower case and with spaces, it would be a line of code.
+_PASSWORD_KEY = r"\b(?:(?i:pwd|password)=|(?:Pwd|Password) *= *)"
+# A quotation mark before a space or an operator ends a string that the password is joined to.
+_QUOTED_PASSWORD = r""""([^\s"+.,;)][^"\n]*)"|'([^\s'"+.,;)][^'\n]*)'"""
+_ENCLOSED_PASSWORD = rf"{_QUOTED_PASSWORD}|\{{([^{{}}\n](?:[^}}\n]|\}}\}})*)\}}"
+_PASSWORD_FIELD = rf"""(?:{_ENCLOSED_PASSWORD}|([^\s;"'`={{][^;"'`\r\n]*));"""
+_LAST_PASSWORD_FIELD = rf"""(?:{_PASSWORD_FIELD}|{_ENCLOSED_PASSWORD}|([^\s;"'`={{][^\s;"'`]*))"""
+_OTHER_FIELDS = r"(?:[\w ]+=[^;\n]*;)*? *"
 
 # Where two rules find the same bytes, the earlier one names the kind.
 RULES = (
@@ -164,6 +213,19 @@ RULES = (
         _is_url_password,
     ),
     Rule(
+        "URL password",
+        r"""://[^\s:/"'`\[]*:([^\s/@"'`]*/[^\s@"'`]*(?:@[^\s/@"'`]*)*)@[\w\[$<{]""",
+        r"""://[^\s:/"]*:[^\s/@"]*/[^\s"]*@""",
+        _is_url_password_with_slash,
+    ),
+    # Go's MySQL driver has no scheme.
+    Rule(
+        "URL password",
+        r"""[\w-]:([^\s:/"'`][^\s"'`]+)@(?:tcp|unix)\(""",
+        r"@(?:tcp|unix)\(",
+        _is_literal,
+    ),
+    Rule(
         "authorization header",
         rf"(?i:authorization){_SEPARATOR}[\"']?(?i:bearer|basic|token) +([\w+/.~-]{{12,}}=*)",
         "(?i:authorization)",
@@ -179,4 +241,27 @@ RULES = (
     _assigned(f"{_SECRET_VARIABLE}(?:_[A-Z0-9]+)+", "=", _any_value(8), _is_qualified_secret),
     _assigned("_KEY", "=", _KEY_VALUE, _is_random_and_no_id),
     _assigned(_SECRET_NAME, _SEPARATOR, _KEY_VALUE, _is_random_and_no_id),
+    # A Dockerfile takes the rest of the line, spaces included.
+    Rule(
+        "assignment",
+        rf"{_LINE_START}ENV[ \t]+\w*{_SECRET_VARIABLE}[ \t]+"
+        r"""([^\s"'`=][^\r\n"'`]{2,}[^\s"'`])""",
+        rf"ENV[\\ \tt]+\w*{_SECRET_VARIABLE}",
+        _is_value,
+    ),
+    _declared(_SECRET_VARIABLE, _LAST_WORD, _is_value),
+    _declared("(?i:password|passwd|passphrase)", _LAST_WORD, _is_password),
+    _declared(f"{_SECRET_VARIABLE}(?:_[A-Z0-9]+)+", _LAST_WORD, _is_qualified_secret),
+    _declared(f"(?:_KEY|{_SECRET_NAME})", _KEY_VALUE, _is_random_and_no_id),
+    # Among the fields of a connection string, a password need not look like one. ADO.NET and ODBC
+    # part them by semicolons, libpq by spaces, and JDBC as a URL's query.
+    _in_connection_string(
+        rf"{_CONNECTION_KEY} *=[^;\n]*;{_OTHER_FIELDS}{_PASSWORD_KEY}{_LAST_PASSWORD_FIELD}"
+    ),
+    _in_connection_string(rf"{_PASSWORD_KEY}{_PASSWORD_FIELD}{_OTHER_FIELDS}{_CONNECTION_KEY} *="),
+    _in_connection_string(rf"\b(?:Pwd|Password)={_PASSWORD_FIELD}"),
+    _in_connection_string(
+        rf"""{_CONNECTION_KEY}=[^\s,]+ +password=(?:{_QUOTED_PASSWORD}|([^\s"'`]+))"""
+    ),
+    _in_connection_string(r"""[?&](?i:pwd|password)=([^\s&#"'`]+)"""),
 )
