@@ -143,6 +143,17 @@ def test_a_troublesome_line_is_one_event_and_blocks_nothing(user, line, fault):
         assert middle == json.loads(line)
 
 
+def test_lines_of_an_unknown_type_are_stored_with_a_warning(user):
+    claude = ClaudeSession()
+    first, novel = jsonl(claude.prompt("Go")), jsonl(claude.reply("Done") | {"type": "ASSISTANT"})
+    warning = user.sync(user.write("a.jsonl", first + novel * 2)).stderr
+    assert f"2 lines of a type that is not known for claude-code, first at byte {len(first)}." in (
+        warning
+    )
+    assert [kind for _, kind, _ in user.events(user.only_session())][1:] == ["unknown"] * 2
+    assert not user.sync(user.write("a.jsonl", first + novel * 2 + first)).stderr
+
+
 def test_a_path_that_the_api_refuses_is_left_out(user):
     claude = ClaudeSession()
     paths = ["a\0b", "x" * 3000, "C:/a", "a\\..\\b", "税.py"]

@@ -13,6 +13,7 @@ import pytest
 from monotrunk.client.formats import detect
 from monotrunk.client.transcript_files import files_under, transcripts_in
 from monotrunk.transcripts.formats.cursor import Cursor
+from monotrunk.transcripts.formats.opencode import OpenCode
 from monotrunk.transcripts.lines import records
 from tests.transcripts.more_samples import (
     OpenCodeStore,
@@ -281,3 +282,16 @@ def test_a_cursor_prompt_has_the_time_that_stands_before_it(said, time):
     reading = Cursor().read(cursor("user", text))
     assert (reading.time and reading.time.isoformat()) == time
     assert [remark.text for remark in reading.remarks] == ["Fix the tax"]
+
+
+@pytest.mark.parametrize("time", [1706459830000, 1706459830000.0, "1706459830000", 1706459830])
+def test_opencode_times_in_any_spelling(time):
+    reading = OpenCode().read({"type": "opencode.session", "time_created": time})
+    assert reading.time.isoformat() == "2024-01-28T16:37:10+00:00"
+
+
+def test_opencode_tells_bookkeeping_from_what_it_does_not_know():
+    parts = [{"type": "opencode.part", "data": {"type": kind}} for kind in ("step-start", "TEXT")]
+    message = {"type": "opencode.message", "data": {"role": "User"}}
+    kinds = [OpenCode().read(line).kind for line in [*parts, message]]
+    assert kinds == ["system", "unknown", "unknown"]

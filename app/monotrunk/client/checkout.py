@@ -8,6 +8,8 @@ from monotrunk.transcripts.lines import Record
 from monotrunk.transcripts.places import Location, Place, Places, absolute, location_in
 from monotrunk.transcripts.reader import Edit, Touch, as_record, as_text
 
+MAX_VISITED = 4096
+
 
 class Checkout:
     """Adds a place whenever the disk shows that those it has would misfile a path."""
@@ -20,6 +22,8 @@ class Checkout:
         self._clones = clones
         self._is_named = is_named
         self._email = ""
+        # Those that gave no reason to add to the present places.
+        self._visited: set[tuple[str, str]] = set()
 
     @classmethod
     def named(cls, repo: str, directory: str, clones: Clones | None = None) -> "Checkout":
@@ -32,6 +36,7 @@ class Checkout:
         """What an earlier run saw outranks the disk, where a worktree may since have gone."""
         earlier = Places.from_metadata(metadata)
         self._places = earlier | self._places | earlier
+        self._visited.clear()
         self._email = as_text(as_record(metadata).get("git_email")) or self._email
 
     def metadata(self) -> Record:
@@ -41,6 +46,11 @@ class Checkout:
     def visit(self, paths: Iterable[Touch | Edit]) -> None:
         """Give it every line's paths, so that the places also cover lines stored long ago."""
         for directory, path in dict.fromkeys((each.directory, each.path) for each in paths):
+            if (directory, path) in self._visited:
+                continue
+            if len(self._visited) == MAX_VISITED:
+                self._visited.clear()
+            self._visited.add((directory, path))
             self._learn(absolute(directory, ""))
             self._learn(absolute(directory, path))
 
@@ -64,6 +74,7 @@ class Checkout:
             return
         if location_in(seen, path) != (location_in(known, path) if known else None):
             self._places |= Places([seen])
+            self._visited.clear()
 
     def _place_on_disk(self, path: str) -> Place | None:
         try:

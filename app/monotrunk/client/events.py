@@ -6,7 +6,8 @@ from functools import partial
 import orjson
 
 from monotrunk.client.api import CaptureApi, Conflicting
-from monotrunk.client.lane import Lane
+from monotrunk.client.lane import Job, Lane
+from monotrunk.json_depth import nests_deeper
 from monotrunk.transcripts.lines import Line, Parsed
 from monotrunk.transcripts.reader import Reading
 from monotrunk_models.capture import EventInput
@@ -24,7 +25,7 @@ class GenerationTaken(Exception):
 
 
 class Events:
-    """All that was added is on the server after `flush`. The server skips events that it has."""
+    """The server skips events that it has."""
 
     def __init__(self, api: CaptureApi, capture_id: int, lane: Lane) -> None:
         self._lane = lane
@@ -44,24 +45,20 @@ class Events:
             len(self._events) == self._api.limits["max_events_per_batch"]
             or self._event_bytes + len(event) > self._batch_room
         ):
-            self._start_batch()
+            self.flush()
         self._events.append(event)
         self._event_bytes += len(event) + 1
         self.count += 1
 
-    def flush(self) -> None:
-        self._start_batch()
-        self._lane.wait()
-
-    def _start_batch(self) -> None:
+    def flush(self) -> Job:
+        """All that was added is on the server once the job has succeeded."""
         if self._events:
             self._lane.start(partial(self._send, self._events))
         self._events, self._event_bytes = [], 0
+        return self._lane.latest
 
     def _send(self, events: list[bytes]) -> None:
-        batch_hash = hashlib.sha256()
-        for event in events:
-            batch_hash.update(event)
+        batch_hash = hashlib.sha256(b"".join(events))
         try:
             self._api.add_events(self._capture_id, batch_hash.hexdigest(), events)
         except Conflicting:
@@ -78,7 +75,8 @@ class Events:
             "lifecycle_seq": None,
             "payload": parsed.value,
         }
-        fault = parsed.fault or ("too_deep" if _is_too_deep(line, parsed.value) else None)
+        is_too_deep = nests_deeper(parsed.value, MAX_PAYLOAD_DEPTH)
+        fault = parsed.fault or ("too_deep" if is_too_deep else None)
         if not fault and len(encoded := orjson.dumps(event)) <= self._event_room:
             # orjson leaves spare room behind what it writes, which a copy gives back.
             return bytes(memoryview(encoded))
@@ -91,19 +89,3 @@ class Events:
             "preview": preview.decode(errors="replace").rstrip(),
         }
         return orjson.dumps(event)
-
-
-def _is_too_deep(line: Line, value: object) -> bool:
-    if line.text.count(b"{") + line.text.count(b"[") <= MAX_PAYLOAD_DEPTH:
-        return False
-    level = [value]
-    for _ in range(MAX_PAYLOAD_DEPTH + 1):
-        containers = [item for item in level if isinstance(item, dict | list)]
-        if not containers:
-            return False
-        level = [
-            child
-            for item in containers
-            for child in (item.values() if isinstance(item, dict) else item)
-        ]
-    return True

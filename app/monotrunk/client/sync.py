@@ -196,12 +196,8 @@ class Sync:
             session = f"session {sent.capture_id}" if sent.capture_id else "new session"
             self._report(status, path, ", ".join([f"{session} in {repo}", *_details(sent)]))
             self._report_secrets(path, sent.secrets)
-            if sent.stand_ins:
-                warning = (
-                    f"Warning: {path} has {counted(sent.stand_ins, 'line')} of invalid JSON, or "
-                    "too large for an event. Only the raw transcript has all that was said there."
-                )
-                self._err.print(one_line(warning), soft_wrap=True, markup=False)
+            for warning in _unread_lines(sent, transcript.reader.agent):
+                self._warn(f"{path} has {warning}")
             for fault in sent.unreadable_side_files:
                 self._report("failed", path, f"Cannot read its side file {fault}.")
 
@@ -218,8 +214,10 @@ class Sync:
             self._say(f"{'Would mask' if self._dry_run else 'Masked'} {seen}.")
         else:
             verb = "would go" if self._dry_run else "went"
-            warning = f"Warning: {path} {verb} up with {seen} unmasked; --redact masks them."
-            self._err.print(one_line(warning), soft_wrap=True, markup=False)
+            self._warn(f"{path} {verb} up with {seen} unmasked; --redact masks them.")
+
+    def _warn(self, sentence: str) -> None:
+        self._err.print(one_line(f"Warning: {sentence}"), soft_wrap=True, markup=False)
 
     @contextmanager
     def _progress_bar(self, path: Path, size: int) -> Iterator[Callable[[int], None]]:
@@ -261,6 +259,19 @@ def _details(sent: Sent) -> Iterator[str]:
         yield counted(sent.side_files, "side file")
     if sent.unfinished_line:
         yield "last line unfinished"
+
+
+def _unread_lines(sent: Sent, agent: str) -> Iterator[str]:
+    if sent.stand_ins:
+        yield (
+            f"{counted(sent.stand_ins, 'line')} of invalid JSON, or too large for an event. "
+            "Only the raw transcript has all that was said there."
+        )
+    if sent.unknown_lines:
+        yield (
+            f"{counted(sent.unknown_lines, 'line')} of a type that is not known for {agent}, first "
+            f"at byte {sent.first_unknown_offset}. Such lines are stored, but not read."
+        )
 
 
 def _read_fault(error: Exception) -> str:

@@ -49,6 +49,8 @@ class Sent:
     size: int = 0
     events: int = 0
     stand_ins: int = 0
+    unknown_lines: int = 0
+    first_unknown_offset: int = 0
     file_ops: int = 0
     unfinished_line: bool = False
     side_files: int = 0
@@ -159,6 +161,10 @@ class Upload:
             self._checkout.visit([*reading.touches, *reading.edits])
             if line.end > stored.length:
                 uid = f"{stored.generation}:{line.offset}"
+                if reading.kind == "unknown" and not parsed.fault:
+                    if not sent.unknown_lines:
+                        sent.first_unknown_offset = line.offset
+                    sent.unknown_lines += 1
                 events.add(uid, line, parsed, reading)
                 file_ops.add(uid, line, reading.touches)
 
@@ -176,8 +182,8 @@ class Upload:
             nonlocal file_ops, segment, segment_size
             if not segment:
                 return
-            events.flush()
-            sealing.wait()
+            last_batch = events.flush()
+            sealing.latest.wait()
             ops, content = file_ops, b"".join(segment)
             file_ops, segment, segment_size = new_file_ops(), [], 0
             sent.file_ops += ops.count
@@ -188,6 +194,7 @@ class Upload:
             metadata = self._metadata(reader, stored.generation, sha256)
 
             def store() -> None:
+                last_batch.wait()
                 ops.flush()
                 checkpoints.append(content, metadata)
                 self._on_progress(checkpoints.stored.length)
@@ -270,9 +277,9 @@ def _lane() -> Iterator[Lane]:
         yield lane
     except Exception:
         # What follows a failure must not race with a request that is still under way.
-        lane.settle()
+        lane.latest.settle()
         raise
-    lane.wait()
+    lane.latest.wait()
 
 
 def _label(text: str) -> str | None:

@@ -18,6 +18,8 @@ Stream = io.BufferedReader | io.BufferedRandom | zstd.ZstdFile
 READ_BYTES = 1 << 20
 # A longer line is measured and stored raw, but never held whole or parsed.
 MAX_PARSED_BYTES = 16 << 20
+# Lines are often longer than the default buffer.
+_BUFFER_BYTES = 256 << 10
 SURROGATE_ESCAPE = re.compile(rb"\\u[dD][89a-fA-F][0-9a-fA-F]{2}")
 
 
@@ -50,7 +52,9 @@ class Parsed:
 
 def open_transcript(path: Path) -> Stream:
     """The transcript's bytes, for reading from start to end. Codex compresses cold files."""
-    return zstd.ZstdFile(path) if path.suffix == ".zst" else path.open("rb")
+    if path.suffix == ".zst":
+        return zstd.ZstdFile(path)
+    return io.BufferedReader(path.open("rb", buffering=0), _BUFFER_BYTES)
 
 
 def complete_lines(stream: Stream) -> Iterator[Line]:

@@ -184,13 +184,13 @@ def as_list(value: object) -> list[object]:
     return value if isinstance(value, list) else []
 
 
-def as_count(value: object) -> int:
+def as_count(value: object, below: int = 1 << 40) -> int:
     """JSON has other spellings of a whole number: 12.0, and "12" for what may be large."""
     if isinstance(value, str):
         value = int(value) if value.isdecimal() and len(value) < 20 else 0
     elif isinstance(value, float) and value.is_integer():
         value = int(value)
-    return value if isinstance(value, int) and 0 <= value < 1 << 40 else 0
+    return value if isinstance(value, int) and 0 <= value < below else 0
 
 
 def as_time(value: object) -> datetime | None:

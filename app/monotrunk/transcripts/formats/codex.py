@@ -28,7 +28,7 @@ from monotrunk_models.capture import EventKind
 
 CALLS = {"function_call", "custom_tool_call", "local_shell_call", "web_search_call"}
 OUTPUTS = {"function_call_output", "custom_tool_call_output"}
-BOOKKEEPING = {"session_meta", "turn_context", "world_state", "compacted"}
+BOOKKEEPING = {"session_meta", "turn_context", "world_state", "compacted", "token_usage_record"}
 # Events that repeat a response item; any other is bookkeeping.
 EVENT_KINDS: dict[str, EventKind] = {
     "user_message": "message",

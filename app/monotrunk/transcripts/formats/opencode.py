@@ -38,9 +38,15 @@ ACTIONS: dict[str, Action] = {
     "patch": "apply_patch",
     "bash": "shell",
 }
+PARTS = (
+    *("text", "reasoning", "tool", "subtask", "compaction", "file", "agent"),
+    *("step-start", "step-finish", "snapshot", "patch", "retry"),
+)
 OWN_COMMAND = "The following tool was executed by the user"
 CORRECTION = "with the following feedback: "
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+# In milliseconds a smaller time would lie before 1974, so it is in seconds.
+FEWEST_MILLISECONDS = 10**11
 
 
 class OpenCode(Reader):
@@ -84,6 +90,8 @@ class OpenCode(Reader):
             self._title.offer_id(reading.native_id)
         elif line == MESSAGE:
             self._enter(data)
+            if data.get("role") not in ("user", "assistant"):
+                reading.kind = "unknown"
         elif line == PART:
             self._read_part(data, reading)
         elif line == END:
@@ -106,7 +114,9 @@ class OpenCode(Reader):
 
     def _read_part(self, part: Record, reading: Reading) -> None:
         part_type, text = part.get("type"), as_text(part.get("text"))
-        if part_type == "tool":
+        if part_type not in PARTS:
+            reading.kind = "unknown"
+        elif part_type == "tool":
             self._read_call(part, reading)
         elif part_type == "reasoning":
             reading.kind = "thinking"
@@ -189,10 +199,10 @@ class OpenCode(Reader):
         self.summary.output_tokens += written
 
 
-def _time(milliseconds: object) -> datetime | None:
-    if isinstance(milliseconds, int) and 0 < milliseconds < 1 << 47:
-        return EPOCH + timedelta(milliseconds=milliseconds)
-    return None
+def _time(since_epoch: object) -> datetime | None:
+    if not (count := as_count(since_epoch, below=1 << 47)):
+        return None
+    return EPOCH + timedelta(milliseconds=count * 1000 if count < FEWEST_MILLISECONDS else count)
 
 
 READER = OpenCode
