@@ -6,7 +6,7 @@ import threading
 import time
 from collections import Counter, defaultdict
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
 
@@ -42,7 +42,7 @@ WORKLOADS = [
     teamwork.Attributions,
 ]
 # Keeps the clients from starving the faults of processor time on a small machine.
-_PAUSE_SECONDS = 0.15
+PAUSE_SECONDS = 0.15
 _CHECKPOINT = "agent_capture.checkpoint.committed"
 _UNSENT = """
     SELECT id FROM agent_capture_webhook_outbox
@@ -52,10 +52,13 @@ _UNSENT = """
 
 @dataclass
 class Report:
-    faults: Counter
-    details: Counter
-    acknowledged: Counter
-    interrupted: int
+    faults: Counter = field(default_factory=Counter)
+    details: Counter = field(default_factory=Counter)
+    acknowledged: Counter = field(default_factory=Counter)
+    interrupted: int = 0
+
+    def __add__(self, other):
+        return Report(*(value + getattr(other, name) for name, value in vars(self).items()))
 
 
 def run_chaos(
@@ -64,7 +67,7 @@ def run_chaos(
     seed,
     say=lambda text: None,
     kinds=FAULTS,
-    pause=_PAUSE_SECONDS,
+    pause=PAUSE_SECONDS,
     minutes=math.inf,
 ):
     """Injects faults into two nodes under load, then verifies every acknowledged write."""
@@ -74,6 +77,7 @@ def run_chaos(
         with run.under_load():
             for number, fault in enumerate(islice(run.shuffled(), fault_count)):
                 say(f"{number + 1:4} {time.monotonic() - started:5.0f} s  {fault.__name__}")
+                run.wake_clients()
                 fault(run, run.rng.choice(run.nodes))
                 run.injected[fault.__name__] += 1
                 run.wait_for_service()
@@ -161,11 +165,16 @@ class Run:
         for client in self.clients:
             client.has_completed(0)
 
+    def wake_clients(self):
+        """However long they rest otherwise, a fault must find them at work."""
+        for client in self.clients:
+            client.awaited.set()
+        time.sleep(self.timing.uniform(0, 0.1))
+
     def wait_for_service(self):
         """It must come back by itself, on each node and for every kind of request."""
         done = {client: client.steps for client in self.clients}
-        for client in self.clients:
-            client.awaited.set()
+        self.wake_clients()
         for client, steps in done.items():
             try:
                 wait_until(partial(client.has_completed, steps + 1), 120)
