@@ -159,6 +159,8 @@ def test_tags_that_point_outside_are_not_shown_and_cannot_be_made(world):
     assert WORD not in agent.info_refs(SCOPE, "git-receive-pack").text
     assert refusal(agent.tag(SCOPE, "mine", target=world.ids["commit"]))[0] == 404
     assert refusal(agent.tag(f"{SCOPE}/none", "mine"))[0] == 404
+    # It may read this commit, but the tag would be hidden from it at once.
+    assert refusal(agent.tag(f"{SCOPE}/none", "mine", target=agent.tip(SCOPE)))[0] == 404
     ok(agent.tag(SCOPE, "mine", target=agent.tip(SCOPE)))
     ok(agent.delete_tag(SCOPE, "mine"))
 

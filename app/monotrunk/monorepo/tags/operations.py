@@ -10,7 +10,7 @@ from monotrunk.git import history
 from monotrunk.git.batch import Batch
 from monotrunk.git.names import enclosing_refs
 from monotrunk.git.objects import Signature, build_tag, is_object_id
-from monotrunk.git.repository import MissingObject, Repository
+from monotrunk.git.repository import MissingObject, Ref, Repository
 from monotrunk.monorepo import paths, scopes
 from monotrunk.monorepo.errors import bad_request, not_found
 from monotrunk.monorepo.inputs import page_window, well_encoded, without_nul
@@ -170,9 +170,18 @@ async def _explicit_target(caller: Caller, owner: _Owner, target: str | None) ->
     oid, repository = target.lower(), owner.repository
     with _while_live(owner):
         is_reachable = is_object_id(oid) and await scopes.can_reach(caller, repository, oid)
-        if is_reachable and await repository.has_commit(oid):
+        if is_reachable and await repository.has_commit(oid) and await _shows(caller, owner, oid):
             return oid
     raise _unknown_target(target)
+
+
+async def _shows(caller: Caller, owner: _Owner, commit: str) -> bool:
+    """Whether the caller would see a tag on this commit. Otherwise it could never delete it."""
+    if scopes.sees_everything_in(caller, owner.repository):
+        return True
+    snapshot, tag = await owner.repository.snapshot(owner.scope), Ref(records.REF_PREFIX, commit)
+    tagged = snapshot._replace(refs=[*snapshot.refs, tag])
+    return tag in (await scopes.visible_refs(caller, owner.repository, tagged)).refs
 
 
 async def _require_reviewed(monorepo: Monorepo, owner: _Owner, commit: str) -> None:
