@@ -100,7 +100,8 @@ def test_only_a_writer_of_the_path_posts(trunk, target):
 
 
 def test_the_commit_must_be_the_paths(trunk, target):
-    for wrong in ({"commit": UNKNOWN_ID}, {"path": "/project/misspelt"}):
+    below = f"{target['path']}/misspelt"
+    for wrong in ({"commit": UNKNOWN_ID}, {"path": "/project/misspelt"}, {"path": below}):
         status, message = refused(post(trunk, target | wrong))
         assert (status, "the path that it was cloned from" in message) == (404, True)
 

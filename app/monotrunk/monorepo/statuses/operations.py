@@ -1,5 +1,7 @@
 """Posting and listing statuses."""
 
+from contextlib import suppress
+
 from monotrunk.auth.caller import Caller
 from monotrunk.monorepo import paths
 from monotrunk.monorepo.errors import conflict, not_found, quoted
@@ -52,11 +54,11 @@ async def _require_commit(monorepo: Monorepo, caller: Caller, path: str, commit:
     has_clones = sees_all and await tips.committed(monorepo.database, path)
     if has_clones and await monorepo.repository.has_commit(commit):
         return
-    try:
-        await revisions.locate(monorepo, caller, path, commit)
-    except ApiError:
-        if await monorepo.database.fetch_one("monorepo/landing_find_branch_head", path, commit):
+    with suppress(ApiError):
+        # A status for a commit of a directory above would count for nothing.
+        if (await revisions.locate(monorepo, caller, path, commit)).scope == path:
             return
+    if not await monorepo.database.fetch_one("monorepo/landing_find_branch_head", path, commit):
         raise not_found(
             f"{quoted(path)} has no commit {commit}; give the path that it was cloned from"
-        ) from None
+        )
