@@ -95,6 +95,13 @@ def test_from_a_branch_to_a_merge(strict_shop, tmp_path, monkeypatch):
     assert PROMPT in lead("why", "pay/refund.py:2")
 
 
+def test_open_takes_a_path_without_its_first_slash(shop, tmp_path):
+    author = terminal(shop.team.server, "author-secret", tmp_path)
+    shop.team.author.commit({f"{shop.pay}/a": ""}, path=shop.pay, branch="b").raise_for_status()
+    link = author("review", "open", f"{shop.pay[1:]}/", "b").strip()
+    assert shop.team.author.change_list(link)["path"] == shop.pay
+
+
 def test_show_fails_if_the_head_moved_while_it_read(shop, tmp_path, monkeypatch):
     clone, files = shop.clone(), ReviewApi.files
     clone.commit({"a": "a\n"})

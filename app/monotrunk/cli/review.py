@@ -116,6 +116,7 @@ def open_change_list(path: str, branch: str, title: str, description: str) -> No
 
     BRANCH has already been pushed to the directory PATH.
     """
+    path = "/" + path.removeprefix("/")  # As every --path takes it.
     with _connected() as api:
         click.echo(
             api.open({"path": path, "branch": branch, "title": title, "description": description})
