@@ -37,7 +37,9 @@ def test_an_unknown_key_is_denied(server, stranger):
 
 def test_a_key_ends_with_its_token_and_is_then_free(server, user):
     other = issue_token(server, owner="other")
-    assert add(server, other, user.public_key).status_code == 409
+    for secret, is_told in ((other["token"], False), (admin_token(server), True)):
+        taken = add(server, other, user.public_key, secret)
+        assert (taken.status_code, f"token {user.token['id']};" in taken.text) == (409, is_told)
     assert add(server, user.token, user.public_key).json() == user.key
     user.api.delete(f"{server.url}/api/v1/tokens/{user.token['id']}").raise_for_status()
     assert not is_let_in(server, user)

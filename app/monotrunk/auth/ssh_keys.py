@@ -8,7 +8,7 @@ from typing import NamedTuple
 from monotrunk.auth import tokens
 from monotrunk.auth.caller import Caller
 from monotrunk.auth.keyring import Keyring
-from monotrunk.storage.database import Database, Row
+from monotrunk.storage.database import Connection, Database, Row
 from monotrunk.web.paging import PageRequest
 from monotrunk.web.refusals import BadRequest, NotFound, StateConflict
 from monotrunk.web.scalars import format_time
@@ -44,7 +44,7 @@ async def add_key(database: Database, caller: Caller, token_id: int, line: str) 
     async with tokens.managing(database, caller, token_id) as (transaction, _):
         if known := await transaction.fetch_one("auth/ssh_key_find", fingerprint):
             if known["token_id"] != token_id:
-                raise StateConflict("this key belongs to another token; remove it there first")
+                raise await _taken(transaction, caller, known["token_id"])
             return _key(known)
         if len(await transaction.fetch("auth/ssh_key_list", token_id, 0, _MAX_KEYS)) >= _MAX_KEYS:
             raise StateConflict(f"this token has {_MAX_KEYS} keys; remove some")
@@ -68,6 +68,15 @@ async def remove_key(database: Database, caller: Caller, token_id: int, key_id: 
     async with tokens.managing(database, caller, token_id) as (transaction, _):
         if not await transaction.fetch("auth/ssh_key_delete", token_id, key_id, caller.name):
             raise NotFound
+
+
+async def _taken(transaction: Connection, caller: Caller, token_id: int) -> StateConflict:
+    """Anyone can add anyone's public key, so an admin must be able to find where it went."""
+    try:
+        await tokens.visible_token(transaction, caller, token_id)
+    except NotFound:
+        return StateConflict("this key belongs to another owner's token; an admin can remove it")
+    return StateConflict(f"this key belongs to token {token_id}; remove it there first")
 
 
 def _public_data(algorithm: str, encoded: str) -> bytes:
