@@ -2,7 +2,7 @@
 -- the new events by generation.
 -- Parameters: $1 capture_id (locked), then one array for each of: $2 event_uid, $3 generation,
 --   $4 byte_offset, $5 event_kind, $6 native_id, $7 lifecycle_seq, $8 payload_fingerprint,
---   $9 payload.
+--   $9 payload_bytes, $10 payload.
 -- Locks: none beyond the session's.
 WITH inserted AS (
     INSERT INTO agent_capture_event (
@@ -11,14 +11,14 @@ WITH inserted AS (
     )
     SELECT
         $1, e.event_uid, e.generation, e.byte_offset, e.event_kind, e.native_id, e.lifecycle_seq,
-        e.payload_fingerprint, octet_length(e.payload), e.payload::json
+        e.payload_fingerprint, e.payload_bytes, e.payload::json
     FROM
         unnest(
             $2::text[], $3::bigint[], $4::bigint[], $5::text[], $6::text[], $7::bigint[],
-            $8::bytea[], $9::text[]
+            $8::bytea[], $9::integer[], $10::text[]
         ) AS e (
             event_uid, generation, byte_offset, event_kind, native_id, lifecycle_seq,
-            payload_fingerprint, payload
+            payload_fingerprint, payload_bytes, payload
         )
     LEFT JOIN agent_capture_source_stream AS mark
         ON mark.capture_id = $1 AND mark.stream_kind = 'jsonl' AND e.generation = mark.generation

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.capture.support import event, ok, refusal
+from tests.capture.support import Producer, capture_config, event, ok, refusal
 
 CONFLICT = (409, "conflict")
 MIB = 1024 * 1024
@@ -43,6 +43,31 @@ def test_a_batch_that_takes_several_statements_is_stored_whole_or_not_at_all(ses
     ok(session.events(*batch))
     stored = {item["event_uid"]: item["payload"] for item in session.items("/events")}
     assert stored == {each["event_uid"]: each["payload"] for each in batch}
+
+
+@pytest.fixture
+def roomy_session(lab, through_pgbouncer):
+    """Takes batches that are long enough for COPY, which must also pass a pooler."""
+    database = {"db_url": through_pgbouncer(lab.new_owned_database())}
+    with lab.server(capture_config() | {"database": database}) as server:
+        yield Producer(server).new_session()
+
+
+def test_long_runs_of_events_are_stored_once_wherever_they_start(roomy_session):
+    def run(offsets, generation=0):
+        fields = {"native_id": "é", "lifecycle_seq": 3}
+        return [event(f"{generation}:{n}", {"n": n, "t": "é\0\\"}) | fields for n in offsets]
+
+    session = roomy_session
+    ok(session.events(*run(range(163, 99, -1))))
+    assert refusal(session.events(event("0:163", "other"), *run(range(164, 230)))) == CONFLICT
+    for batch in (run(range(163, 230)), run(range(100)), run(range(230, 300)) + run([0], 1)):
+        ok(session.events(*batch))
+    ok(session.events(*run(range(1, 70), 1)))
+    expected = run(range(300)) + run(range(70), 1)
+    first = ok(session.get("/events", limit=200))
+    stored = first["items"] + session.items("/events", limit=200, cursor=first["next_cursor"])
+    assert [{name: item[name] for name in expected[0]} for item in stored] == expected
 
 
 def test_kinds_are_kept_or_become_unknown(session):

@@ -1,4 +1,4 @@
-"""From an event batch to the columns of one INSERT. No I/O happens here.
+"""From an event batch to its rows. No I/O happens here.
 
 Faults are returned instead of raised because a receipt or a conflicting event outranks them,
 and finding those takes the database.
@@ -27,7 +27,7 @@ _KEYS_BYTES = len('"event_uid":"event_kind":"native_id":"lifecycle_seq":,"payloa
 
 
 class EventRow(NamedTuple):
-    """In the order of the parameters of `event_insert.sql`."""
+    """Named as the table's columns, in the order of the parameters of `event_insert.sql`."""
 
     event_uid: str
     generation: int
@@ -36,6 +36,7 @@ class EventRow(NamedTuple):
     native_id: str | None
     lifecycle_seq: int | None
     payload_fingerprint: bytes
+    payload_bytes: int
     payload: str
 
 
@@ -71,7 +72,8 @@ def prepare_batch(batch: EventBatch, settings: AgentCaptureConfig) -> PreparedBa
         uid, kind, native_id = event["event_uid"], event["event_kind"], event.get("native_id")
         if native_id is not None:
             check_id("native_id", native_id)
-        sequence = exact_integer("lifecycle_seq", event.get("lifecycle_seq"))
+        if (sequence := event.get("lifecycle_seq")) is not None:
+            sequence = exact_integer("lifecycle_seq", sequence)
         # Each payload is serialized once and hashed once; the batch's hash takes in that hash.
         payload, event["payload"] = canonical(event["payload"]), None
         payload_fingerprint = hashlib.sha256(payload).digest()
@@ -91,6 +93,7 @@ def prepare_batch(batch: EventBatch, settings: AgentCaptureConfig) -> PreparedBa
             native_id,
             sequence,
             payload_fingerprint,
+            len(payload),
             payload.decode(),
         )
         if prepared.rows.setdefault(uid, row).payload_fingerprint != payload_fingerprint:

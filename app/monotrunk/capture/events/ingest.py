@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from monotrunk.auth.caller import Caller
 from monotrunk.capture.events.batch import EventRow, PreparedBatch
+from monotrunk.capture.fields import MAX_ID_BYTES
 from monotrunk.capture.sessions.writes import ReceiptKey, SessionWrite, write_to
 from monotrunk.capture.tenant import Tenant
 from monotrunk.web.refusals import StateConflict
@@ -12,7 +13,12 @@ from monotrunk_models.capture import BatchAccepted
 from monotrunk_models.webhook import EventsCommitted
 
 # The driver copies a statement's parameters several times, on the event loop.
-_STATEMENT_CHARACTERS = 1024 * 1024
+# In a larger COPY it would also wait for room to write, even on a connection that has been lost.
+_STATEMENT_BYTES = 1024 * 1024
+# Two ids, and the columns of a fixed size.
+_MOST_OTHER_BYTES = 2 * MAX_ID_BYTES + 256
+# From here on, COPY saves more than its round trip costs.
+_FEWEST_COPIED = 64
 
 
 async def add_events(
@@ -53,6 +59,9 @@ async def _store(write: SessionWrite, batch: PreparedBatch) -> Counter[int]:
         raise batch.fault
     gained: Counter[int] = Counter()
     for rows in _statements(batch):
+        if len(rows) >= _FEWEST_COPIED and await _copy_if_new(write, rows):
+            gained[rows[0].generation] += len(rows)
+            continue
         columns = zip(*rows, strict=True)
         counts = await write.transaction.fetch("capture/event_insert", write.capture_id, *columns)
         gained.update({row["generation"]: row["new_events"] for row in counts})
@@ -65,13 +74,31 @@ def _statements(batch: PreparedBatch) -> Iterator[list[EventRow]]:
     rows: list[EventRow] = []
     size = 0
     for row in batch.rows.values():
-        if size >= _STATEMENT_CHARACTERS:
+        own_size = row.payload_bytes + _MOST_OTHER_BYTES
+        if rows and size + own_size > _STATEMENT_BYTES:
             yield rows
             rows, size = [], 0
         rows.append(row)
-        size += len(row.payload)
+        size += own_size
     if rows:
         yield rows
+
+
+async def _copy_if_new(write: SessionWrite, rows: list[EventRow]) -> bool:
+    """COPY cannot pass over stored events, so it takes only those that continue a transcript."""
+    capture_id, generation = write.capture_id, rows[0].generation
+    offsets = [row.byte_offset for row in rows if row.generation == generation]
+    if len(offsets) < len(rows) or not await write.transaction.fetch_value(
+        "capture/stream_advance", capture_id, generation, min(offsets), max(offsets)
+    ):
+        return False
+    async with write.transaction.raw() as driver:
+        await driver.copy_records_to_table(
+            "agent_capture_event",
+            columns=["capture_id", *EventRow._fields],
+            records=[(capture_id, *row) for row in rows],
+        )
+    return True
 
 
 async def _refuse_changed_payloads(write: SessionWrite, batch: PreparedBatch) -> None:
