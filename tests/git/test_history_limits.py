@@ -52,7 +52,7 @@ async def test_patches_do_not_depend_on_how_the_output_arrives(workspace, source
         while byte := await child.stdout.read(1):
             yield byte
 
-    monkeypatch.setattr(process.Child, "chunks", bytewise)
+    monkeypatch.setattr(process.Child, "gathered_chunks", bytewise)
     assert await patches.patches(workspace, EMPTY_TREE_ID, source.head(), []) == whole
 
 

@@ -8,14 +8,18 @@ import asyncio
 import logging
 import secrets
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
+from typing import NamedTuple
+
+from cachetools import LRUCache
 
 from monotrunk.errors import Unavailable
 from monotrunk.git.cached_packs import ROWS, CachedPack, PackFiles, reach
 from monotrunk.git.checksums import PACK_SUFFIXES, Checksums, Damaged
-from monotrunk.git.disk import lock, remove, sync_files, take_turn
+from monotrunk.git.disk import lock, make_directory, remove, sync_files, take_turn
+from monotrunk.git.graph_file import GraphFile
 from monotrunk.git.pack_log import START, Diverged, Log, PackVanished, Position, Span, joined
 from monotrunk.git.process import Doubt, GitFailed, Priority
 from monotrunk.git.workspace import Guard, Workspace
@@ -32,6 +36,13 @@ class UnreadableLog(Unavailable):
         super().__init__("a pack of the log is missing or damaged; run `monotrunk admin check`")
 
 
+class Extent(NamedTuple):
+    """The last repair, and how far the packs have reached since."""
+
+    repair: bytes
+    seq: int
+
+
 class Cache:
     def __init__(
         self,
@@ -43,6 +54,7 @@ class Cache:
         self.objects = root / "git" / str(source.repo_id)
         self.pack_directory = self.objects / "pack"
         self.bitmaps = PackFiles(self.objects / "bitmaps" / "pack", checksums)
+        self.graph = GraphFile(self.objects, checksums)
         # Indexed packs that this process has just uploaded, by object key. Saves a download.
         self.at_hand: dict[str, Path] = {}
         self._files = PackFiles(self.pack_directory, checksums)
@@ -54,13 +66,22 @@ class Cache:
         self._checksums = checksums
         self._turn = asyncio.Lock()
         self._started = self._finished = 0
-        self._reached = (b"", 0)  # The last repair, and how far the packs have reached since.
-        self._filled = self._reached  # The same, when the cache was last known to be complete.
+        self._reached = Extent(b"", 0)
+        self.filled = self._reached  # When the cache was last known to be complete.
+        self._held: LRUCache[str, Extent] = LRUCache(256)
         self._reread_after: dict[Doubt, float] = {}
 
     def position(self) -> Position:
         """How far the packs reach from the start of the log without a gap."""
         return reach(self._files.packs())
+
+    def size(self) -> int:
+        """Of its packs, in bytes."""
+        size = 0
+        for pack in self._files.packs().values():
+            with suppress(OSError):
+                size += pack.stat().st_size
+        return size
 
     def compacted_start(self) -> list[Path]:
         """The packs of the log up to its first uncompacted entry, which need no other."""
@@ -81,9 +102,21 @@ class Cache:
                 await self._install_new(priority)
             self._finished = self._started
 
+    def note_held(self, commits: Iterable[str], filled: Extent) -> None:
+        """Git has found them in the cache, which was filled so far."""
+        self._held.update((each, filled) for each in commits)
+
+    async def still_holds(self, commits: Iterable[str]) -> bool:
+        """If so, a reader of what they reach needs no `catch_up`, which asks the database."""
+        noted = [self._held.get(each) for each in commits]
+        if not (all(noted) and await self._is_filled_to(0)):
+            return False
+        repair, seq = self.filled
+        return all(each and each.repair == repair and each.seq <= seq for each in noted)
+
     def guard(self) -> Guard:
         """For a workspace that borrows the cache as `catch_up` has just left it."""
-        last_repair, end = self._filled
+        last_repair, end = self.filled
 
         async def confirm(doubt: Doubt) -> None:
             await self.inspect(doubt)
@@ -97,7 +130,7 @@ class Cache:
         started = time.monotonic()
         rereads = doubt is not Doubt.NONE and started >= self._reread_after.get(doubt, 0)
         if rereads:
-            files = self._files.files() + self.bitmaps.files()
+            files = [*self._files.files(), *self.bitmaps.files(), self.graph.file]
             self._checksums.forget(f for f in files if doubt is Doubt.FAILURE or f.suffix == ".idx")
         if not await self._is_sound():
             async with lock(self._lock_file):
@@ -122,6 +155,14 @@ class Cache:
                 await self._log.entries_after(Position(span.hi, span.stamp))
                 await self._log.entries_after(self.position())
                 self._files.install(CachedPack.of(span), *prepared)
+
+    async def install_graph(self, built: Path, confirm: Guard) -> None:
+        """`confirm` guards what it was built from, such as the old graph, which it copies from."""
+        self._checksums.forget([self.graph.file])
+        await confirm(Doubt.NONE)
+        async with lock(self._lock_file):
+            make_directory(self.graph.file.parent)
+            built.replace(self.graph.file)
 
     async def drop(self) -> None:
         async with lock(self._lock_file):
@@ -182,9 +223,9 @@ class Cache:
         return pack, checksums
 
     async def _is_filled_to(self, end: int) -> bool:
-        if not await self._is_sound() or self._reached[1] < end:
+        if not await self._is_sound() or self._reached.seq < end:
             return False
-        self._filled = self._reached
+        self.filled = self._reached
         return True
 
     async def _is_sound(self) -> bool:
@@ -202,13 +243,15 @@ class Cache:
         others = [await self._checksums.of(file) for file in self.bitmaps.strangers()]
         if not all(others) or await self.bitmaps.damaged():
             damaged.append(self.bitmaps.directory)
+        if await self.graph.is_damaged():
+            damaged.append(self.graph.file)
         return damaged
 
     def _has_lost_packs(self) -> bool:
         last_repair, end = self._last_repair(), self.position().seq
-        if last_repair == self._reached[0] and end < self._reached[1]:
+        if last_repair == self._reached.repair and end < self._reached.seq:
             return True
-        self._reached = last_repair, end
+        self._reached = Extent(last_repair, end)
         return False
 
     def _discard(self, paths: list[Path]) -> None:

@@ -39,37 +39,40 @@ class CachedPack(NamedTuple):
         return f"{name}-{hashlib.sha1(name.encode() + checksums).hexdigest()[:16]}"
 
 
+class _Listing(NamedTuple):
+    """What some names say. Every git command asks several times, and they seldom change."""
+
+    names: list[str]
+    packs: dict[CachedPack, Path]
+    files: dict[CachedPack, list[Path]]
+    strangers: list[Path]
+
+
 class PackFiles:
     """A directory of cached packs. Changing it takes the cache's lock."""
 
     def __init__(self, directory: Path, checksums: Checksums) -> None:
         self.directory = directory
         self._checksums = checksums
+        self._listing = _Listing([], {}, {}, [])
 
     def files(self) -> list[Path]:
         return [self.directory / name for name in self._names()]
 
     def packs(self) -> dict[CachedPack, Path]:
         """Going by names alone."""
-        return {
-            CachedPack(int(found[2]), int(found[3]), bytes.fromhex(found[4]), found[5]): (
-                self.directory / f"{found[1]}.pack"
-            )
-            for found in map(_FILE_NAME.fullmatch, self._names())
-            if found and found[6] == "idx"
-        }
+        return dict(self._listed().packs)
 
     def strangers(self) -> list[Path]:
-        return [self.directory / name for name in self._names() if not _FILE_NAME.fullmatch(name)]
+        return list(self._listed().strangers)
 
     async def damaged(self) -> list[Path]:
         """Without the lock, a pack that is just being removed may be among them."""
-        return [
-            path.with_suffix(suffix)
-            for pack, path in self.packs().items()
-            if path.stem != pack.stem(await self._checksums.of_pack(path) or b"")
-            for suffix in reversed(PACK_SUFFIXES)
-        ]
+        damaged: list[Path] = []
+        for pack, files in self._listed().files.items():
+            if files[0].stem != pack.stem(await self._checksums.of_all(files) or b""):
+                damaged += reversed(files)
+        return damaged
 
     def install(self, pack: CachedPack, source: Path, checksums: bytes) -> None:
         """Moves an indexed pack in, and removes those that it makes needless."""
@@ -87,6 +90,20 @@ class PackFiles:
         for file in sorted(self.files(), key=lambda file: file.suffix):
             if file.stem not in needed:
                 remove(file)
+
+    def _listed(self) -> _Listing:
+        if (names := self._names()) != self._listing.names:
+            self._listing = listing = _Listing(names, {}, {}, [])
+            for name in names:
+                if not (found := _FILE_NAME.fullmatch(name)):
+                    listing.strangers.append(self.directory / name)
+                elif found[6] == "idx":
+                    pack = CachedPack(
+                        int(found[2]), int(found[3]), bytes.fromhex(found[4]), found[5]
+                    )
+                    files = [self.directory / (found[1] + each) for each in PACK_SUFFIXES]
+                    listing.packs[pack], listing.files[pack] = files[0], files
+        return self._listing
 
     def _names(self) -> list[str]:
         with suppress(FileNotFoundError, NotADirectoryError):

@@ -73,11 +73,14 @@ class Checksums:
 
     async def of_pack(self, pack: Path) -> bytes | None:
         """The checksums of a pack and of its two indexes, joined."""
-        checksums = [await self.of(pack.with_suffix(suffix)) for suffix in PACK_SUFFIXES]
+        return await self.of_all(map(pack.with_suffix, PACK_SUFFIXES))
+
+    async def of_all(self, files: Iterable[Path]) -> bytes | None:
+        checksums = [await self.of(file) for file in files]
         return b"".join(filter(None, checksums)) if all(checksums) else None
 
     async def of_new_pack(self, pack: Path) -> bytes:
-        """The same, for one that git has just indexed."""
+        """Like `of_pack`, for one that git has just indexed."""
         return b"".join([await self.of_new_file(pack.with_suffix(each)) for each in PACK_SUFFIXES])
 
     async def of_new_file(self, file: Path) -> bytes:

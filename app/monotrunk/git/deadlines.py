@@ -13,16 +13,24 @@ SECONDS: float = 30
 
 class TimedOutput:
     def __init__(self, child: Child) -> None:
-        self.chunks = child.chunks
         self.is_late = False  # Known once the block has ended.
-        self._stdout = child.stdout
+        self._chunks = child.gathered_chunks()
+        self._held, self._start = b"", 0
+
+    async def chunks(self) -> AsyncIterator[bytes]:
+        """All that follows the fields that were read."""
+        yield self._held[self._start :]
+        async for chunk in self._chunks:
+            yield chunk
 
     async def field(self, end: bytes = b"\0") -> bytes:
         """Empty once the output has ended."""
-        try:
-            return (await self._stdout.readuntil(end))[:-1]
-        except asyncio.IncompleteReadError:
-            return b""
+        while (stop := self._held.find(end, self._start)) < 0:
+            if not (chunk := await anext(self._chunks, b"")):
+                return b""
+            self._held, self._start = self._held[self._start :] + chunk, 0
+        field, self._start = self._held[self._start : stop], stop + 1
+        return field
 
 
 @asynccontextmanager

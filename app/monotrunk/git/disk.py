@@ -16,6 +16,7 @@ from monotrunk.storage.file_lock import open_lock
 
 _BLOCK_BYTES = 1024 * 1024
 _REMOVAL_DELAY_SECONDS = 0.01
+_REUSE_SECONDS = 0.25
 _OWNER = "owner"
 _WAIT_SECONDS = 120
 _STILL_BUSY = "the cache directory is still being filled"
@@ -86,20 +87,54 @@ class Scratch:
         self._directory = directory
         self._locks = locks
         self._names = itertools.count()
+        self._idle: dict[Path, asyncio.TimerHandle] = {}
 
     @contextmanager
     def directory(self) -> Iterator[Path]:
-        path = self._directory / str(next(self._names))
+        path = self._new_path()
+        try:
+            with self._claimed(path):
+                yield path
+        finally:
+            self._remove_soon(path)
+
+    @contextmanager
+    def reusable_directory(self) -> Iterator[Path]:
+        """It may hold what its last user left, if that one met no failure."""
+        if self._idle:
+            path, removal = self._idle.popitem()
+            removal.cancel()
+        else:
+            path = self._new_path()
+        try:
+            with self._claimed(path):
+                yield path
+        except BaseException:
+            self._remove_soon(path)
+            raise
+        loop = asyncio.get_running_loop()
+        self._idle[path] = loop.call_later(_REUSE_SECONDS, self._remove_idle, path)
+
+    def _new_path(self) -> Path:
+        return self._directory / str(next(self._names))
+
+    @contextmanager
+    def _claimed(self, path: Path) -> Iterator[None]:
         try:
             make_directory(path)
             if not (self._directory / _OWNER).is_file():  # Or others would take it for abandoned.
                 self._locks.enter_context(try_lock(self._directory / _OWNER))
-            yield path
+            yield
         except OSError as error:
             raise Unavailable(f"cache directory: {error.strerror}") from error
-        finally:
-            # Removing even an empty workspace takes a millisecond, which no answer need wait for.
-            asyncio.get_running_loop().call_later(_REMOVAL_DELAY_SECONDS, remove, path)
+
+    def _remove_soon(self, path: Path) -> None:
+        # Removing even an empty workspace takes a millisecond, which no answer need wait for.
+        asyncio.get_running_loop().call_later(_REMOVAL_DELAY_SECONDS, remove, path)
+
+    def _remove_idle(self, path: Path) -> None:
+        del self._idle[path]
+        remove(path)
 
 
 @asynccontextmanager

@@ -13,13 +13,15 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mappin
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 from enum import Enum, auto
 from pathlib import Path
-from typing import IO
+from typing import IO, cast
 
 from monotrunk.errors import Unavailable, UserError
 from monotrunk.git.invocation import Invocation
 
 _STDERR_BYTES = 4096
 _READ_BYTES = 256 * 1024
+_TRICKLE_BYTES = 128 * 1024
+_TRICKLE_SECONDS = 0.001
 _DIED = 128
 _SLOT_SECONDS = 30
 _EAGER_SECONDS = 0.0002  # The event loop's shortest timer is five times as long.
@@ -34,6 +36,7 @@ _ENVIRONMENT = {
     "GIT_NO_REPLACE_OBJECTS": "1",
     "GIT_LITERAL_PATHSPECS": "1",
 }
+_HUGE_PAGES = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
 
 
 class Priority(Enum):
@@ -67,10 +70,12 @@ class Child:
         self,
         process: subprocess.Popen[bytes],
         stdout: asyncio.StreamReader,
+        transport: asyncio.ReadTransport,
         stderr: IO[bytes],
         confirm: Callable[[Doubt], Awaitable[None]],
     ) -> None:
         self.stdout = stdout
+        self._transport = transport
         self._process = process
         self._stderr = stderr
         self._confirm = confirm
@@ -78,6 +83,15 @@ class Child:
     async def chunks(self) -> AsyncIterator[bytes]:
         while chunk := await self.stdout.read(_READ_BYTES):
             yield chunk
+
+    async def gathered_chunks(self) -> AsyncIterator[bytes]:
+        """For a command that writes line by line. Waking for each would cost as much as it does."""
+        async for chunk in self.chunks():
+            yield chunk
+            if len(chunk) < _TRICKLE_BYTES and not self.stdout.at_eof():
+                self._transport.pause_reading()
+                await asyncio.sleep(_TRICKLE_SECONDS)
+                self._transport.resume_reading()
 
     async def read(self, max_bytes: int) -> bytes:
         """All the output. Raises `OutputTooLarge`."""
@@ -100,12 +114,13 @@ class Child:
 
     async def finish(self, accept: Sequence[int] = (0,)) -> int:
         """The exit status, once the output has been read."""
+        # Git closes its output last, so it is done with the files while the kernel clears it away.
+        await self._confirm(Doubt.NONE)
         status = await _exit_status(self._process)
         stderr = self.complaint()
         # Git goes on after some errors in reading, as if the object were not there.
-        await self._confirm(
-            Doubt.FAILURE if status not in accept or "error" in stderr else Doubt.NONE
-        )
+        if status not in accept or "error" in stderr:
+            await self._confirm(Doubt.FAILURE)
         if status in accept:
             return status
         # Git never dies without a word, unless the disk had no room for that word either.
@@ -143,25 +158,28 @@ class Git:
         Input comes from a file, never a pipe: no slow client can then hold a slot while it sends,
         and git may exit without reading. `confirm` raises if the files that it read were damaged.
         """
+        if invocation.wants_huge_pages:
+            environment = {**environment, **_HUGE_PAGES}
         async with AsyncExitStack() as stack:
             if priority is Priority.REQUEST:
                 await self._take_slot()
                 stack.callback(self._slots.release)
             stderr = stack.enter_context(_file_holding(b"", directory))
-            if isinstance(stdin, bytes):
+            if isinstance(stdin, bytes) and stdin:
                 stdin = stack.enter_context(_file_holding(stdin, directory))
             # Not a pipe: uvloop closes a pipe's descriptor twice, and by the second time the
             # number may belong to a file that another thread has opened.
             ours, theirs = socket.socketpair()
             with theirs:
-                stdout, transport = await asyncio.open_unix_connection(sock=ours, limit=_READ_BYTES)
-                stack.callback(transport.close)
+                stdout, writer = await asyncio.open_unix_connection(sock=ours, limit=_READ_BYTES)
+                transport = cast(asyncio.Transport, writer.transport)
+                stack.callback(writer.close)
                 # Popen uses vfork. The event loop's own spawning copies this process's page tables.
                 process = subprocess.Popen(
                     [self._program, *invocation.arguments],
                     cwd=directory,
                     env={"PATH": os.environ.get("PATH", os.defpath), **_ENVIRONMENT, **environment},
-                    stdin=stdin,
+                    stdin=subprocess.DEVNULL if isinstance(stdin, bytes) else stdin,
                     stdout=theirs.fileno(),
                     stderr=stderr,
                     process_group=0,
@@ -175,7 +193,7 @@ class Git:
             if priority is Priority.BACKGROUND:
                 with suppress(ProcessLookupError):
                     os.setpriority(os.PRIO_PROCESS, process.pid, 10)
-            yield Child(process, stdout, stderr, confirm)
+            yield Child(process, stdout, transport, stderr, confirm)
 
     async def _take_slot(self) -> None:
         self._waiting += 1

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -78,6 +78,8 @@ class GitResources:
     cache_root: Path
     memory: Memory
     checksums: Checksums
+    # The ids of repositories whose history is being read. Each is in it at most once.
+    graph_requests: asyncio.Queue[int] = field(default_factory=asyncio.Queue)
 
     @contextmanager
     def workspace(self, priority: Priority) -> Iterator[Workspace]:
@@ -142,6 +144,11 @@ class Repository(ObjectReader):
         if found is None or isinstance(found, GitObject):
             raise MissingObject(oid)
         return found
+
+    def commit_at_hand(self, oid: str) -> Commit | None:
+        """For a commit's id that git gave. None unless it can be read without waiting."""
+        found = self._read_locally(oid)
+        return found if isinstance(found, Commit) else None
 
     async def small_blob(self, oid: str) -> bytes | None:
         """A file's content, or None if no blob has this id. Raises `TooLarge`."""

@@ -21,6 +21,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from monotrunk.git.checksums import PACK_SUFFIXES, Checksums, Damaged
+from monotrunk.git.disk import remove
 from monotrunk.git.fsck import RELAXED_CHECKS
 from monotrunk.git.invocation import Invocation, git
 from monotrunk.git.objects import BLOB, TYPE_NUMBERS, GitObject
@@ -75,11 +76,14 @@ class Workspace:
         self._priority = priority
         self._borrowed: list[Path] = []
         self._guards: list[Guard] = []
-        self._written: dict[str, bytes] = {}
-        for name in _DIRECTORIES:
-            (path / name).mkdir()
-        self._write("HEAD", "ref: refs/heads/main\n")
-        self._write("config", _CONFIG)
+        self._settings: dict[str, str] = {}
+        self._written = {"HEAD": b"ref: refs/heads/main\n", "config": _CONFIG.encode()}
+        if not self._is_whole():  # A directory that is used again may be.
+            self._lay_out()
+
+    def configure(self, key: str, value: str) -> None:
+        """For every later command, over the usual configuration."""
+        self._settings[key] = value
 
     def borrow(self, objects: Sequence[Path], guard: Guard) -> None:
         self._borrowed += objects
@@ -106,6 +110,9 @@ class Workspace:
     ) -> AbstractAsyncContextManager[Child]:
         alternates = ":".join(map(_quoted, self._borrowed))
         variables = {"GIT_DIR": ".", _ALTERNATES: alternates, **(environment or {})}
+        variables["GIT_CONFIG_COUNT"] = str(len(self._settings))
+        for number, (key, value) in enumerate(self._settings.items()):
+            variables |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
         return self._git.spawn(
             invocation, self.path, variables, stdin, self._priority, self._confirm
         )
@@ -242,6 +249,14 @@ class Workspace:
             raise Damaged
         return pack
 
+    def _lay_out(self) -> None:
+        for left in self.path.iterdir():
+            remove(left)
+        for name in _DIRECTORIES:
+            (self.path / name).mkdir()
+        for name, text in self._written.items():
+            (self.path / name).write_bytes(text)
+
     def _write(self, name: str, text: str) -> None:
         self._written[name] = text.encode()
         (self.path / name).write_bytes(self._written[name])
@@ -252,12 +267,15 @@ class Workspace:
         for pack, checksums in self.packs.items():
             if await self._checksums.of_pack(pack) != checksums:
                 raise Damaged
+        if not self._is_whole():
+            raise Damaged
+
+    def _is_whole(self) -> bool:
         with suppress(OSError):
             files = self._written.items()
-            is_whole = all((self.path / name).read_bytes() == text for name, text in files)
-            if is_whole and all((self.path / name).is_dir() for name in _DIRECTORIES):
-                return
-        raise Damaged
+            if all((self.path / name).read_bytes() == text for name, text in files):
+                return all((self.path / name).is_dir() for name in _DIRECTORIES)
+        return False
 
 
 def directory_in(commit: str, directory: str) -> str:

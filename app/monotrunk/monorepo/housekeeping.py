@@ -11,6 +11,7 @@ from prometheus_client import Gauge
 from monotrunk.git import registry
 from monotrunk.git.bitmaps import BitmapBuilder
 from monotrunk.git.cache import UnreadableLog
+from monotrunk.git.commit_graphs import GraphBuilder
 from monotrunk.git.compaction import ObjectsLost, compact
 from monotrunk.git.disk import try_lock
 from monotrunk.git.pack_log import MONOREPO_ID, START, PackVanished, RepositoryRemoved
@@ -18,7 +19,7 @@ from monotrunk.git.process import GitFailed
 from monotrunk.git.store import GitStore
 from monotrunk.git.subsets import evict_idle_subsets
 from monotrunk.monorepo.edits import receipts
-from monotrunk.storage.chores import repeat
+from monotrunk.storage.chores import in_background, repeat
 
 log = logging.getLogger(__name__)
 
@@ -44,11 +45,18 @@ class Housekeeping:
         self._last_position = START
         self._next_eviction = 0.0
         self._bitmaps = BitmapBuilder(git.monorepo)
+        self._graphs = GraphBuilder(git)
         self._resting: TTLCache[int, None] = TTLCache(1024, _REST_SECONDS)
 
     async def run(self) -> None:
-        await asyncio.sleep(_PAUSE_SECONDS)
-        await repeat("housekeeping", self._tidy, _PAUSE_SECONDS)
+        # Apart from the rest, so that readers need not wait for a long compaction.
+        async with in_background("commit-graphs", self._build_graphs):
+            await asyncio.sleep(_PAUSE_SECONDS)
+            await repeat("housekeeping", self._tidy, _PAUSE_SECONDS)
+
+    async def _build_graphs(self) -> None:
+        while True:
+            await self._graphs.serve_next()
 
     async def _tidy(self) -> None:
         self._git.close_files()

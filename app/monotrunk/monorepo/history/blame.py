@@ -3,12 +3,14 @@
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from monotrunk.auth.caller import Caller
 from monotrunk.git import walks
 from monotrunk.git.blame import Hunks, blame
 from monotrunk.git.pack_reader import TooLarge
+from monotrunk.git.reading import reading_workspace
 from monotrunk.git.workspace import Workspace
 from monotrunk.monorepo.errors import bad_request, not_found, quoted
 from monotrunk.monorepo.history import commits, revisions
@@ -48,7 +50,7 @@ async def blame_located(located: Located, only: Sequence[tuple[int, int]] = ()) 
     entry = await located.entry()
     if entry.is_directory or entry.is_submodule:
         raise not_found(f"not a file: {quoted(located.path)}")
-    async with located.repository.workspace() as workspace:
+    async with reading_workspace(located.repository, located.commit) as workspace:
         if await _is_too_large(workspace, located, entry.oid):
             raise bad_request("the file is larger than 16 MiB")
         hunks = await _readable_hunks(workspace, located, only)
@@ -92,7 +94,8 @@ async def _readable_hunks(
     """Lines from where the caller may not read go to the commit that brought them in."""
     commit, path = located.commit, await located.stored(located.path)
     is_readable = await located.readable()
-    hunks = await blame(workspace, commit, path, only=only)
+    prepare = partial(commits.prepare, located.repository)
+    hunks = await blame(workspace, commit, path, only=only, on_commit=prepare)
     if all(is_readable(each.path) for each in hunks.found):
         return hunks
     walk = await walks.file_changes(workspace, commit, path, is_readable, sys.maxsize)

@@ -5,6 +5,7 @@ from monotrunk.errors import Unavailable
 from monotrunk.git import history, walks
 from monotrunk.git.objects import EMPTY_TREE_ID
 from monotrunk.git.patches import FilePatch, Patches, patches
+from monotrunk.git.reading import reading_workspace
 from monotrunk.git.workspace import Workspace
 from monotrunk.monorepo import paths
 from monotrunk.monorepo.errors import not_found
@@ -32,7 +33,7 @@ async def changes_of(
     """A merge is compared with its first parent."""
     located = await revisions.locate(monorepo, caller, path, rev)
     oid, pathspecs = located.commit, await located.pathspecs()
-    async with located.repository.workspace() as workspace:
+    async with reading_workspace(located.repository, located.commit) as workspace:
         if not located.is_whole:
             oid = await _last_readable_change(workspace, located, pathspecs)
         parents = (await located.repository.commit(oid)).parents
@@ -67,7 +68,7 @@ async def compare(
     if old.scope != new.scope or old.repository.id != new.repository.id:
         raise not_found("base and head are in the histories of different directories")
     pathspecs, between = await new.pathspecs(), [new.commit, f"^{old.commit}"]
-    async with new.repository.workspace() as workspace:
+    async with reading_workspace(new.repository, old.commit, new.commit) as workspace:
         fork = await _merge_base(workspace, old, new)
         changed = await patches(workspace, fork, new.commit, pathspecs)
         walk = await walks.changes(workspace, between, pathspecs, MAX_COMPARED_COMMITS + 1)
@@ -98,10 +99,10 @@ async def _merge_base(workspace: Workspace, old: Located, new: Located) -> str:
 
 
 def patched_file(scope: str, file: FilePatch) -> PatchedFile:
-    path, old_path = (paths.join(scope, spelled_path(each)) for each in (file.path, file.old_path))
+    is_moved = file.old_path != file.path
     return {
-        "path": path,
-        "old_path": old_path if file.old_path != file.path else None,
+        "path": paths.join(scope, spelled_path(file.path)),
+        "old_path": paths.join(scope, spelled_path(file.old_path)) if is_moved else None,
         "status": _STATUSES[file.status],
         "additions": file.additions,
         "deletions": file.deletions,

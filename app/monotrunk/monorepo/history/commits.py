@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import NamedTuple
 
+from cachetools import LRUCache
+
 from monotrunk.auth.caller import Caller
-from monotrunk.git.objects import Signature
+from monotrunk.git.objects import Commit, Signature
 from monotrunk.git.pack_log import MONOREPO_ID
 from monotrunk.git.repository import Repository
 from monotrunk.monorepo.history.revisions import Located
@@ -33,6 +35,27 @@ class Shown(NamedTuple):
     is_cut: bool  # Whether commits are missing, or the end of a message or name.
 
 
+class _Said(NamedTuple):
+    """What is the same for every caller."""
+
+    author: CommitSignature
+    committer: CommitSignature
+    message: str
+    is_cut: bool
+    size: int
+
+
+_said: LRUCache[str, _Said] = LRUCache(
+    4 * 1024 * 1024, lambda said: 1000 + min(said.size, 2 * MAX_MESSAGE_BYTES)
+)
+
+
+def prepare(repository: Repository, oid: str) -> None:
+    """Does some of `show`'s work beforehand, while git is still finding the other commits."""
+    if commit := repository.commit_at_hand(oid):
+        _said_by(commit)
+
+
 async def show(located: Located | CommitHistory, oids: Iterable[str]) -> Shown:
     """Of commits in the located history. One may be asked for many times."""
     oids = list(oids)
@@ -46,30 +69,42 @@ async def show(located: Located | CommitHistory, oids: Iterable[str]) -> Shown:
     for oid in oids:
         if oid not in made:
             commit = await repository.commit(oid)
-            said = commit.description.in_utf8()
+            said = _said_by(commit)
             original = originals.get(oid)
             # The first release linked no copy to its original, but marked those that a write made.
             if not (original or (has_copies and source_named_in(commit))):
                 original = ScopedCommit(oid, located.scope)
-            message = said.message[:MAX_MESSAGE_BYTES]
-            names = [*said.author[:2], *said.committer[:2]]
-            is_cut |= message != said.message or max(map(len, names)) > _MAX_NAME_BYTES
+            is_cut |= said.is_cut
             shown: HistoryCommit = {
                 "id": oid,
                 "scope": located.scope,
                 "parents": list(commit.parents),
-                "author": _signature(said.author),
-                "committer": _signature(said.committer),
-                "message": message.decode(errors="replace"),
+                "author": said.author,
+                "committer": said.committer,
+                "message": said.message,
                 "original": _origin(located.caller, original),
             }
-            size = len(commit.data) - len(said.message) + len(message) + _OTHER_FIELDS_BYTES
-            made[oid] = shown, size
+            made[oid] = shown, said.size
         shown, size = made[oid]
         if (room := room - size) < 0 and commits:
             return Shown(commits, is_cut=True)
         commits.append(shown)
     return Shown(commits, is_cut)
+
+
+def _said_by(commit: Commit) -> _Said:
+    if (said := _said.get(commit.oid)) is None:
+        whole = commit.description.in_utf8()
+        message = whole.message[:MAX_MESSAGE_BYTES]
+        names = [*whole.author[:2], *whole.committer[:2]]
+        said = _said[commit.oid] = _Said(
+            _signature(whole.author),
+            _signature(whole.committer),
+            message.decode(errors="replace"),
+            is_cut=message != whole.message or max(map(len, names)) > _MAX_NAME_BYTES,
+            size=len(commit.data) - len(whole.message) + len(message) + _OTHER_FIELDS_BYTES,
+        )
+    return said
 
 
 def _origin(caller: Caller, original: ScopedCommit | None) -> CommitOrigin | None:

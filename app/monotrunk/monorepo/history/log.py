@@ -6,6 +6,7 @@ walks from the revision again, so a cursor gives no access, and holds while tips
 
 from monotrunk.auth.caller import Caller
 from monotrunk.git import history, walks
+from monotrunk.git.reading import reading_workspace, want_graph
 from monotrunk.git.workspace import Workspace
 from monotrunk.monorepo import paths
 from monotrunk.monorepo.errors import not_found
@@ -33,7 +34,7 @@ async def read_log(
 
 
 async def log_of(located: Located, limit: int, after: str = "") -> CommitPage:
-    async with located.repository.workspace() as workspace:
+    async with reading_workspace(located.repository, located.commit) as workspace:
         walk = await _walk(workspace, located, limit + 1, after or None)
     if not (walk.commits or walk.is_late):
         if not after:
@@ -48,6 +49,7 @@ async def log_of(located: Located, limit: int, after: str = "") -> CommitPage:
 
 async def latest(located: Located, count: int) -> CommitPage:
     """Of a path that exists, and with no cursor. A single commit often needs no git process."""
+    want_graph(located.repository)  # Who sees the last change is a click from the log or the blame.
     if count == 1 and located.caller.may_read(located.path):
         path, oid = await located.stored(located.path), located.commit
         if found := await history.nearby_change(located.repository, oid, path) if path else oid:

@@ -18,12 +18,6 @@ from monotrunk.web.budget import UNCOUNTED_BYTES, Spool
 
 MAX_REQUEST_BYTES = 32 * 1024 * 1024
 _HAVE = b"have "
-# With bitmaps, git would walk all that a fetching client has since they were built.
-_WITHOUT_BITMAPS = {
-    "GIT_CONFIG_COUNT": "1",
-    "GIT_CONFIG_KEY_0": "pack.useBitmaps",
-    "GIT_CONFIG_VALUE_0": "false",
-}
 
 
 class _FetchRequest(NamedTuple):
@@ -58,7 +52,8 @@ async def fetch(
         workspace.set_refs(snapshot.ids, snapshot.default_branch)
         environment = {"GIT_PROTOCOL": "version=2"} if version == 2 else {}
         if not is_clone:
-            environment |= _WITHOUT_BITMAPS
+            # With bitmaps, git would walk all that the client has since they were built.
+            workspace.configure("pack.useBitmaps", "false")
         elif scopes.sees_everything_in(reader, repository) and (
             bitmaps := bitmap_directory(repository)
         ):
