@@ -12,7 +12,7 @@ from monotrunk.pages.rendering import highlighting
 from monotrunk.pages.rendering.allowance import Allowance
 from monotrunk.pages.rendering.colouring import processes
 from monotrunk.pages.rendering.colouring.narrowing import narrow
-from monotrunk.pages.rendering.highlighting import highlight, numbered
+from monotrunk.pages.rendering.highlighting import highlight, numbered, remembered
 
 PAGES = Path(highlighting.__file__).parents[1]
 FILES = "static/pages.js", "static/pages.css", "templates/base.html"
@@ -70,5 +70,8 @@ def test_a_pattern_that_would_run_for_hours_is_interrupted():
 def test_a_process_that_died_costs_one_page_its_colours():
     assert highlight(["pass"], "python", Allowance()) == [KEYWORD]
     psutil.Process(processes._idle[-1].process.pid).kill()
-    for code in ("pass", KEYWORD):
-        assert f"<code>{code}</code>" in numbered(["pass"], 1, "python", Allowance(), "name")[0]
+    assert "<code>pass</code>" in numbered(["pass"], 1, "/a.py", "name")[0]
+    assert remembered("/a.py", "name") is None
+    rows = numbered(["pass"], 1, "/a.py", "name")
+    assert f"<code>{KEYWORD}</code>" in rows[0]
+    assert (remembered("/a.py", "name"), remembered("/a.c", "name")) == (rows, None)

@@ -19,6 +19,7 @@ class Links:
         """`root` leads from the page to the home page, and ends in a slash."""
         self.root = root
         self._reader = reader
+        self._commit_pages: dict[str, str | None] = {}  # By directory, up to the id.
 
     def page(self, name: str, **query: object) -> str:
         return f"{self.root}-/{quote(name)}{query_string(query)}"
@@ -37,8 +38,11 @@ class Links:
         if original := commit["original"]:
             places.append((original["path"], original["id"]))
         for path, oid in places:
-            if self._reader.may_read(path):
-                return self.path(path, oid, view="commit")
+            if path not in self._commit_pages:
+                start = self.path(path, view="commit") + "&rev="
+                self._commit_pages[path] = start if self._reader.may_read(path) else None
+            if page := self._commit_pages[path]:
+                return page + oid
         return None
 
     def session(self, capture_id: int, turn: int | None = None) -> str:

@@ -1,8 +1,10 @@
 """Directories, files and blame. A directory's clone URL is its page."""
 
+import asyncio
 import posixpath
 import re
 import stat
+from collections.abc import Awaitable
 from typing import Literal, NamedTuple
 
 from starlette.responses import Response
@@ -19,15 +21,15 @@ from monotrunk.monorepo.history.selection import select
 from monotrunk.monorepo.spelling import spelled_name
 from monotrunk.monorepo.trunk import trees
 from monotrunk.pages.handlers.sessions import sessions_at
-from monotrunk.pages.handlers.visit import Visit
+from monotrunk.pages.handlers.visit import Portion, Visit
 from monotrunk.pages.links import LINES_PER_PAGE
-from monotrunk.pages.rendering import markdown, prompts
+from monotrunk.pages.rendering import highlighting, markdown, prompts
 from monotrunk.pages.rendering.lines import LazyLines
 from monotrunk.provenance.reading.blame import with_sources
 from monotrunk.provenance.reading.explaining import Explainer
 from monotrunk.web import downloads
 from monotrunk.web.responses import Stream
-from monotrunk_models.history import Blame
+from monotrunk_models.history import Blame, HistoryCommit
 from monotrunk_models.provenance import SourcedBlame
 
 _ENTRIES_PER_PAGE = 1000
@@ -81,18 +83,21 @@ async def show_entry(visit: Visit, path: str) -> Response:
     if entry is None:
         raise unknown_path(located.path)
     common = await path_context(visit, located)
-    common["last"] = next(iter(await visit.site.last_changes(located, 1)), None)
-    if entry.is_directory:
-        return await _show_directory(visit, located, common)
-    if entry.is_submodule:
+    if entry.is_directory or entry.is_submodule:
+        common["last"] = await _last_change(visit, located)
+        if entry.is_directory:
+            return await _show_directory(visit, located, common)
         return await visit.show("submodule.html", oid=entry.oid, **common)
     file = await _read(visit, FoundFile(located.path, entry.oid, located.repository))
     is_link = stat.S_ISLNK(entry.mode)
     can_render = (file.is_markdown or file.is_image) and not is_link
     is_rendered = can_render and (visit.query.get("view") != "source" or file.text is None)
     lines = visit.portion(LazyLines(file.text or ""), LINES_PER_PAGE)
+    rows = None if is_rendered else _start_colouring(visit, file, lines)
     return await visit.show(
         "file.html",
+        last=await _last_change(visit, located),
+        rows=await rows if rows else [],
         file=file,
         lines=lines,
         is_link=is_link,
@@ -111,6 +116,7 @@ async def show_blame(visit: Visit, path: str) -> Response:
     lines = visit.portion(LazyLines(file.text or ""), LINES_PER_PAGE)
     numbers = range(lines.skipped + 1, lines.skipped + len(lines.items) + 1)
     answer: Blame | SourcedBlame = {"ranges": [], "truncated": False}
+    rows = _start_colouring(visit, file, lines)
     if numbers:
         blamed = await visit.site.blame(located)
         here = [
@@ -128,7 +134,7 @@ async def show_blame(visit: Visit, path: str) -> Response:
         file=file,
         lines=lines,
         blocks=blocks,
-        changes=prompts.ChangeLines(visit.links),
+        rows=await rows,
         authorship=prompts.authorship(blocks),
         is_cut=answer["truncated"],
         can_render=file.is_markdown or file.is_image,
@@ -202,6 +208,20 @@ async def entries_of(visit: Visit, located: Located, path: str | None = None) ->
     if len(tree) > _ENTRIES_PER_PAGE:
         return await visit.aside(_listed, tree, path)
     return _listed(tree, path)
+
+
+async def _last_change(visit: Visit, located: Located) -> HistoryCommit | None:
+    return next(iter(await visit.site.last_changes(located, 1)), None)
+
+
+def _start_colouring(visit: Visit, file: FileContent, lines: Portion[str]) -> Awaitable[list[str]]:
+    """The lines as HTML. Another process colours them while this one asks about their history."""
+    name = f"{file.oid} {lines.page}"
+    if (rows := highlighting.remembered(file.path, name)) is None:
+        return visit.aside(highlighting.numbered, lines.items, lines.skipped + 1, file.path, name)
+    ready: asyncio.Future[list[str]] = asyncio.Future()
+    ready.set_result(rows)
+    return ready
 
 
 def _listed(tree: Tree, path: str) -> list[ListedEntry]:

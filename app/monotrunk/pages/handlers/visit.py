@@ -3,7 +3,7 @@
 import asyncio
 import hmac
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import AsyncExitStack
 from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar, TypeVarTuple
@@ -176,10 +176,9 @@ class Visit:
     async def show(self, template: str, status: int = 200, /, **context: object) -> Response:
         return await self.aside(self.render, template, status, context)
 
-    async def aside(self, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-        """For what would keep the event loop too long."""
-        run = asyncio.get_running_loop().run_in_executor
-        return await run(self.site.renderers, work, *arguments)
+    def aside(self, work: Callable[[*Arguments], T], *arguments: *Arguments) -> Awaitable[T]:
+        """For what would keep the event loop too long. It starts at once."""
+        return asyncio.get_running_loop().run_in_executor(self.site.renderers, work, *arguments)
 
     def render(self, template: str, status: int, context: Mapping[str, object]) -> Response:
         page = templates.render(template, {**context, "visit": self, "links": self.links})

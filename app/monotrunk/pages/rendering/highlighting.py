@@ -31,7 +31,7 @@ _files_lock = threading.Lock()
 
 @lru_cache(4096)
 def language_of(path: str) -> str:
-    found = lexers.find_lexer_class_for_filename(path.rpartition("/")[2])
+    found = lexers.find_lexer_class_for_filename(_file_name(path))
     return found.aliases[0] if found and found.aliases else ""
 
 
@@ -57,23 +57,31 @@ def plain(code: str) -> Markup:
     return Markup(_with_marks(escape(code, quote=False)))
 
 
-def numbered(
-    lines: Sequence[str], first: int, language: str, allowance: Allowance, name: str
-) -> list[str]:
+def numbered(lines: Sequence[str], first: int, path: str, name: str) -> list[str]:
     """A row of HTML for each, remembered under a name that stands for these lines alone."""
-    with _files_lock:
-        shown = _files.get((name, language))
-    if shown is None:
-        shown = [
-            f'<div id="L{n}"><a href="#L{n}" tabindex="-1">{n}</a><code>{html}</code></div>'
-            for n, html in zip(
-                map(str, itertools.count(first)), _html(lines, language, allowance), strict=False
-            )
-        ]
-        if not allowance.was_forfeited and _files.getsizeof(shown) < _files.maxsize / 2:
-            with _files_lock:
-                _files[name, language] = shown
+    allowance = Allowance()
+    shown = [
+        f'<div id="L{n}"><a href="#L{n}" tabindex="-1">{n}</a><code>{html}</code></div>'
+        for n, html in zip(
+            map(str, itertools.count(first)),
+            _html(lines, language_of(path), allowance),
+            strict=False,
+        )
+    ]
+    if not allowance.was_forfeited and _files.getsizeof(shown) < _files.maxsize / 2:
+        with _files_lock:
+            _files[name, _file_name(path)] = shown
     return shown
+
+
+def remembered(path: str, name: str) -> list[str] | None:
+    """What `numbered` gave before."""
+    with _files_lock:
+        return _files.get((name, _file_name(path)))
+
+
+def _file_name(path: str) -> str:
+    return path.rpartition("/")[2]
 
 
 def joined(rows: Sequence[str]) -> Markup:

@@ -42,21 +42,26 @@ class Palette:
         return f"hue-{self._hues.setdefault(prompt_key(source), len(self._hues) % HUES)}"
 
 
-class ChangeLines:
-    """What a block says of its commit, made once. A template takes several times as long."""
+class ShownChange(NamedTuple):
+    """What a block says of its commit."""
 
-    def __init__(self, links: Links) -> None:
-        self._links = links
-        self._made: dict[str, Markup] = {}
+    line: Markup
+    with_author: Markup
 
-    def __getitem__(self, commit: HistoryCommit) -> Markup:
-        if (oid := commit["id"]) not in self._made:
-            text = f'<span class="id">{oid[:8]}</span> {escape(wording.subject(commit["message"]))}'
-            address = self._links.commit(commit)
-            text = f'<a href="{escape(address)}">{text}</a>' if address else f"<span>{text}</span>"
-            when = wording.ago(commit["author"]["time"])
-            self._made[oid] = Markup(f'<p class="change">{text}{when}</p>')
-        return self._made[oid]
+
+def shown_changes(shown: Iterable[BlameBlock], links: Links) -> dict[str, ShownChange]:
+    """By commit, and made once for each. A template takes several times as long."""
+    commits = {block.commit["id"]: block.commit for block in shown if block.commit}
+    return {oid: _shown_change(commit, links) for oid, commit in commits.items()}
+
+
+def _shown_change(commit: HistoryCommit, links: Links) -> ShownChange:
+    author, subject = commit["author"], escape(wording.subject(commit["message"]))
+    text, address = f'<span class="id">{commit["id"][:8]}</span> {subject}', links.commit(commit)
+    text = f'<a href="{escape(address)}">{text}</a>' if address else f"<span>{text}</span>"
+    line = f'<p class="change">{text}{wording.ago(author["time"])}</p>'
+    name = f'<p class="facts"><bdi>{escape(wording.brief(author["name"], 80))}</bdi></p>'
+    return ShownChange(Markup(line), Markup(line + name))
 
 
 def prompt_key(source: LineSource) -> PromptKey:

@@ -11,7 +11,7 @@ from monotrunk.monorepo import paths
 from monotrunk.pages.rendering import diffs, highlighting, markdown, wording
 from monotrunk.pages.rendering.allowance import Allowance
 from monotrunk.pages.rendering.conversation import metadata_of
-from monotrunk.pages.rendering.prompts import Palette
+from monotrunk.pages.rendering.prompts import Palette, shown_changes
 from monotrunk.transcripts.reader import as_text
 
 _PACKAGE = Path(__file__).parents[1]
@@ -61,9 +61,9 @@ def environment() -> jinja2.Environment:
         *(wording.agent_name, wording.ago, wording.body, wording.brief, wording.clock),
         *(wording.compact, wording.counted, wording.day, wording.grouped, wording.subject),
         *(as_text, metadata_of, markdown.message, markdown.document),
-        *(highlighting.joined, highlighting.language_of, diffs.parse_patch, diffs.rows),
-        *(highlighting.numbered, highlighting.plain, wording.sentence, wording.without_escapes),
-        paths.lineage,
+        *(highlighting.joined, diffs.parse_patch, diffs.rows),
+        *(highlighting.plain, wording.sentence, wording.without_escapes),
+        *(paths.lineage, shown_changes),
     )
     made.filters |= {each.__name__: each for each in filters}
     made.globals["static_files"] = static_files()
