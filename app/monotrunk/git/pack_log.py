@@ -16,8 +16,8 @@ from monotrunk.storage.objects import ObjectMissing, ObjectStore
 MONOREPO_ID = 0
 STAMP_BYTES = 8
 
-# How much of the packs stored in rows is held in memory to be joined.
-_JOIN_BYTES = 32 * 1024 * 1024
+# How much of the packs stored in rows is joined at once. That takes four times as much memory.
+_JOIN_BYTES = 16 * 1024 * 1024
 
 
 class RepositoryRemoved(Exception):
