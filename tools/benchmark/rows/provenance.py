@@ -1,7 +1,6 @@
 """Blame with prompts, the index of sessions, and search."""
 
 import itertools
-import math
 import statistics
 import time
 from collections.abc import Iterator
@@ -33,13 +32,8 @@ def blame(bench: Bench) -> Iterator[Result]:
     repository = seed.new_repository(bench.scratch(), "history", history.commits())
     repository("repack", "-adfq")
     with bench.monotrunk(repository) as server:
-        before: list[str] = []
-        for number, files in enumerate(history.commits()):
-            if history.FILE in files:
-                lines = files[history.FILE].splitlines()
-                added = [line for line in lines if line not in before]
-                upload(server, _editing(history.FILE, added, seed.EPOCH + number - 1))
-                before = lines
+        sessions = list(_writers_of_the_long_file())
+        _upload_each(server, iter(sessions), len(sessions))
         settle(server)
         address = f"/api/v1/provenance/blame?path={REPO}/{history.FILE}"
         ranges = server.client(INGEST_TOKEN).get(address).json()["ranges"]
@@ -54,6 +48,16 @@ def blame(bench: Bench) -> Iterator[Result]:
     yield Result(work, "ms", ours, "`git blame`", theirs, at_most=1.5)
 
 
+def _writers_of_the_long_file() -> Iterator[list[Any]]:
+    before: set[str] = set()
+    for number, files in enumerate(history.commits()):
+        if history.FILE in files:
+            lines = files[history.FILE].splitlines()
+            added = [line for line in lines if line not in before]
+            yield _editing(history.FILE, added, seed.EPOCH + number - 1)
+            before = set(lines)
+
+
 def search(bench: Bench) -> Iterator[Result]:
     """Indexing 1,000,000 events of Claude Code, and searching them."""
     with bench.monotrunk() as server:
@@ -64,7 +68,7 @@ def search(bench: Bench) -> Iterator[Result]:
             settle(server)
         rate = EVENTS / (time.perf_counter() - started)
         yield Result("Indexing sessions", "events/s", rate, "The target", 5000, at_least=1)
-        server.sql("VACUUM ANALYZE")
+        server.sql("VACUUM ANALYZE agent_capture_passage, agent_capture_session")
         rare = [f"ticket{number * 37}" for number in range(SEARCHES)]
         pairs = [seed.text(number, 200).split()[4:6] for number in range(SEARCHES)]  # In prompts.
         for kind, queries in (
@@ -139,18 +143,25 @@ def _editing(path: str, added: list[str], seconds: float) -> list[Any]:
 
 
 def upload(server: Server, records: list[Any]) -> None:
-    session = calls.open_session(server, f"claude-code:{records[0]['sessionId']}")
+    _upload_each(server, iter([records]), 1)
 
-    async def step(connection: Connection, number: int) -> None:
-        first = number * calls.EVENTS_PER_BATCH
-        events = [
-            {"event_uid": f"0:{at}", "event_kind": "message", "payload": record}
-            for at, record in enumerate(records[first : first + calls.EVENTS_PER_BATCH], first)
-        ]
-        batch = {"batch_id": str(number), "events": events}
-        await connection.request("POST", f"{calls.CAPTURE}/sessions/{session}/events:batch", batch)
 
-    Load(server.port, INGEST_TOKEN, step).times(math.ceil(len(records) / calls.EVENTS_PER_BATCH))
+def _upload_each(server: Server, transcripts: Iterator[list[Any]], count: int) -> None:
+    async def step(connection: Connection, _: int) -> None:
+        records = next(transcripts)
+        name = f"{quote(REPO, safe='')}/sessions/claude-code:{records[0]['sessionId']}"
+        opened = await connection.request(
+            "PUT", f"{calls.CAPTURE}/repos/{name}", {"session_kind": "external_capture"}
+        )
+        address = f"{calls.CAPTURE}/sessions/{orjson.loads(opened)['capture_id']}/events:batch"
+        for first in range(0, len(records), calls.EVENTS_PER_BATCH):
+            events = [
+                {"event_uid": f"0:{at}", "event_kind": "message", "payload": record}
+                for at, record in enumerate(records[first : first + calls.EVENTS_PER_BATCH], first)
+            ]
+            await connection.request("POST", address, {"batch_id": str(first), "events": events})
+
+    Load(server.port, INGEST_TOKEN, step).times(count, clients=min(count, 4))
 
 
 def exchange(session: ClaudeSession, n: int) -> list[Any]:
@@ -168,12 +179,15 @@ def exchange(session: ClaudeSession, n: int) -> list[Any]:
 
 
 def _upload_conversations(server: Server, events: int) -> None:
-    exchanges = itertools.count()
-    for _ in range(events // EVENTS_PER_SESSION):
-        session, records = ClaudeSession(CLONE), list[Any]()
-        while len(records) < EVENTS_PER_SESSION:
-            records += exchange(session, next(exchanges))
-        upload(server, records)
+    def transcripts() -> Iterator[list[Any]]:
+        exchanges = itertools.count()
+        while True:
+            session, records = ClaudeSession(CLONE), list[Any]()
+            while len(records) < EVENTS_PER_SESSION:
+                records += exchange(session, next(exchanges))
+            yield records
+
+    _upload_each(server, transcripts(), events // EVENTS_PER_SESSION)
 
 
 def _search_ms(server: Server, queries: list[str]) -> float:
