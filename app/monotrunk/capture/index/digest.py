@@ -103,6 +103,8 @@ def recognize(progress: IndexProgress, session: Row, opening: Sequence[Row]) -> 
 
 
 def label(text: str) -> str:
+    if not text:
+        return ""
     return _storable(" ".join(text[: 4 * _MAX_LABEL_CHARACTERS].split())[:_MAX_LABEL_CHARACTERS])
 
 
@@ -116,6 +118,7 @@ class Digest:
         self._tokens: dict[tuple[datetime, str], list[int]] = defaultdict(lambda: [0, 0, 0])
         self._progress = progress
         self._session = session
+        self._time = _time_at(progress.seconds)
 
     @property
     def usage(self) -> list[tuple[datetime, str, int, int, int]]:
@@ -139,6 +142,7 @@ class Digest:
         reading = self._reading_of(event)
         if reading.time and _EARLIEST < reading.time < _LATEST:
             progress.seconds = reading.time.timestamp()
+            self._time = _time_at(progress.seconds)
         if (after := _tokens_of(summary)) != before:
             gained = (new - old for new, old in zip(after, before, strict=True))
             self._count(event, reading.model or summary.model, gained)
@@ -162,16 +166,12 @@ class Digest:
             log.warning("an event could not be read, and is passed over", extra=where)
         return Reading("unknown")
 
-    def _time(self) -> datetime | None:
-        seconds = self._progress.seconds
-        return None if seconds is None else datetime.fromtimestamp(seconds, UTC)
-
     def _started_at(self) -> datetime | None:
         started: datetime | None = self._session["started_at"]
         return started if started and _EARLIEST < started.replace(tzinfo=UTC) < _LATEST else None
 
     def _best_time(self, event: Row) -> datetime:
-        time: datetime = self._time() or self._started_at() or event["created_at"]
+        time: datetime = self._time or self._started_at() or event["created_at"]
         return time
 
     def _count(self, event: Row, model: str, gained: Iterable[int]) -> None:
@@ -190,7 +190,7 @@ class Digest:
             self.turns.append(
                 TurnRow(
                     progress.turns,
-                    self._time(),
+                    self._time,
                     reading.copied,
                     len(content) < len(text),
                     event["event_uid"],
@@ -217,13 +217,13 @@ class Digest:
         keyed, stored_at = KeyedEdit.of(edit, reading.diffs), event["created_at"]
         for before in progress.sightings.of(local_path) if edit.is_blind else ():
             keyed = keyed.without(before)
-        earliest = self._time() or self._started_at() or stored_at - _UNDATED_SPAN
+        earliest = self._time or self._started_at() or stored_at - _UNDATED_SPAN
         said = [line_key(line) for run in edit.added for line in run]
         twin = [progress.family, edit.call_id or event["event_uid"], number, said]
         self.edits.append(
             EditRow(
                 earliest,
-                self._time() or max(earliest, stored_at),
+                self._time or max(earliest, stored_at),
                 max(progress.turns, 1),
                 progress.prompt_turns_by_via.get(reading.via, progress.prompt_turn),
                 len(said),
@@ -270,6 +270,10 @@ def _strings(value: object) -> Iterator[str]:
     elif isinstance(value, dict | list):
         for each in value.values() if isinstance(value, dict) else value:
             yield from _strings(each)
+
+
+def _time_at(seconds: float | None) -> datetime | None:
+    return None if seconds is None else datetime.fromtimestamp(seconds, UTC)
 
 
 def _tokens_of(summary: Summary) -> tuple[int, int, int]:

@@ -12,7 +12,7 @@ _BURST_SECONDS = 0.05
 # Most rushes, such as a first upload, are over by then.
 _PATIENCE_SECONDS = 30
 _MAX_REST_SECONDS = 5
-_GLANCE_SECONDS = 0.02
+_GLANCE_SECONDS = 0.01
 # A client that is uploading leaves gaps, in which a glance would take the worker for idle.
 _LOOK_SECONDS = 0.25
 
