@@ -1,6 +1,7 @@
 -- Replaces a commit's claims. Where that changes what is left of an edit, the later commits that
 -- it could explain are matched again. So is this one, if an edit was being erased meanwhile:
--- waiting for that could deadlock.
+-- waiting for that could deadlock. Each session with such an edit gets a taken notice, by which its
+-- readers see that work waiting.
 -- Parameters: $1 the commit's id. Then arrays: $2 edit_id, $3 path, $4 blob_oid,
 --   $5 line_numbers and $6 used, each with spaces between its numbers.
 -- Locks: the edits, against deletion.
@@ -39,8 +40,8 @@ matched AS (
     RETURNING deployment_id, tenant_id, closed_at
 ),
 
-changed AS (
-    SELECT e.reach, min(e.earliest_at) AS earliest_at, max(e.latest_at) AS latest_at
+changed_edits AS (
+    SELECT e.twin_key, e.reach, e.earliest_at, e.latest_at
     FROM (
         (
             SELECT * FROM replaced
@@ -55,7 +56,27 @@ changed AS (
         )
     ) AS differing
     INNER JOIN agent_capture_edit AS e ON differing.edit_id = e.id
-    GROUP BY e.reach
+),
+
+changed AS (
+    SELECT reach, min(earliest_at) AS earliest_at, max(latest_at) AS latest_at
+    FROM changed_edits
+    GROUP BY reach
+),
+
+noticed AS (
+    INSERT INTO agent_capture_edit_notice (
+        deployment_id, tenant_id, capture_id, reach, earliest_at, latest_at
+    )
+    SELECT
+        matched.deployment_id, matched.tenant_id, twin.capture_id, '',
+        matched.closed_at, matched.closed_at
+    FROM matched
+    CROSS JOIN changed_edits
+    INNER JOIN agent_capture_edit AS twin ON changed_edits.twin_key = twin.twin_key
+    INNER JOIN agent_capture_session AS s ON twin.capture_id = s.id
+    WHERE s.deployment_id = matched.deployment_id AND s.tenant_id = matched.tenant_id
+    GROUP BY matched.deployment_id, matched.tenant_id, matched.closed_at, twin.capture_id
 )
 
 UPDATE provenance_commit

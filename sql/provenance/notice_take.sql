@@ -1,22 +1,25 @@
 -- Has the commits matched again that edits which came or went could explain. Later ones that were
 -- never diffed are too, since they may have moved those edits' lines.
+-- Two marks keep this work on the session's account, so that only its readers see it waiting: the
+-- commits are due since -infinity, and a notice stays, without its reach, until notice_finish.
 -- Parameters: $1 deployment_id, $2 tenant_id.
 -- Locks: the notices.
 WITH taken AS (
-    DELETE FROM agent_capture_edit_notice
-    WHERE
-        deployment_id = $1 AND tenant_id = $2
-        AND id = any(array(
-            SELECT n.id FROM agent_capture_edit_notice AS n
-            WHERE n.deployment_id = $1 AND n.tenant_id = $2
-            ORDER BY n.id
-            LIMIT 100
-        ))
-    RETURNING reach, earliest_at, latest_at
+    SELECT id, reach, earliest_at, latest_at
+    FROM agent_capture_edit_notice
+    WHERE deployment_id = $1 AND tenant_id = $2 AND reach != ''
+    ORDER BY id
+    LIMIT 100
+),
+
+marked AS (
+    UPDATE agent_capture_edit_notice
+    SET reach = ''
+    WHERE deployment_id = $1 AND tenant_id = $2 AND id IN (SELECT taken.id FROM taken)
 )
 
 UPDATE provenance_commit
-SET due_at = now()
+SET due_at = '-infinity'
 WHERE
     deployment_id = $1 AND tenant_id = $2
     AND id = any(array(

@@ -13,7 +13,7 @@ SELECT
     ) AS has_walks,
     (
         SELECT min(n.id) IS NOT NULL FROM agent_capture_edit_notice AS n
-        WHERE n.deployment_id = $1 AND n.tenant_id = $2
+        WHERE n.deployment_id = $1 AND n.tenant_id = $2 AND n.reach != ''
     ) AS has_notices,
     (
         SELECT min(c.closed_at) IS NOT NULL FROM provenance_commit AS c

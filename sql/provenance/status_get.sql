@@ -1,5 +1,6 @@
 -- How much waits to be indexed, of the sessions and directories that may be read. It is one
 -- statement, so that work which passes from one queue to the next is not missed.
+-- A commit that waits because of a session counts as that session, by its notice (see notice_take).
 -- Parameters: $1 deployment_id, $2 tenant_id, $3 repo prefixes (each ends in a slash),
 --   $4 producer_id or null, $5 the token that created them or null for any,
 --   $6 readable directories (each ends in a slash), $7 the directories above those.
@@ -24,9 +25,11 @@ WITH waiting AS (
         c.deployment_id = $1 AND c.tenant_id = $2
         AND c.id = any(array(
             SELECT due.id FROM provenance_commit AS due
-            WHERE due.deployment_id = $1 AND due.tenant_id = $2 AND due.due_at IS NOT NULL
+            WHERE
+                due.deployment_id = $1 AND due.tenant_id = $2
+                AND due.due_at > '-infinity' AND NOT due.is_diffed
             UNION
-            SELECT m.commit_id FROM provenance_move AS m WHERE m.due_at IS NOT NULL
+            SELECT m.commit_id FROM provenance_move AS m WHERE m.due_at > '-infinity'
         ))
 )
 

@@ -4,8 +4,9 @@ from copy import copy
 
 import pytest
 
+from tests.monorepo.locks import table_held
 from tests.provenance.team import AgentSession, Project, function, settle
-from tests.support import INGEST_TOKEN, PUSH_TOKEN
+from tests.support import INGEST_TOKEN, PUSH_TOKEN, wait_until
 from tests.support.tokens import admin_token, issue
 
 TAX, FEE = function("tax"), function("fee")
@@ -58,6 +59,20 @@ def test_anothers_session_is_unattributed_and_uncounted(server, project):
     assert project.get("/search/sessions", api, q="confidential", owner="bob")["items"] == []
     for route in ("/provenance/sessions/{}", "/agent-capture/sessions/{}/turns"):
         assert api.get(route.format(hidden.capture_id)).status_code == 404
+
+
+@pytest.mark.parametrize("minute", [0, -100_000], ids=["matched", "older than every edit"])
+def test_a_commit_that_waits_for_a_session_is_counted_only_by_its_readers(server, project, minute):
+    outsider = api_of(server, owner="gus", sessions="own")[1]
+    project.session().prompt(-9, "Earlier").edit(-8, "b.py", FEE).upload(server)
+    project.land(minute + 10, {"a.py": TAX})
+    settle(project.api)
+    with table_held(server, "provenance_claim", "SHARE"):
+        project.session().prompt(minute, "Late").edit(minute + 1, "a.py", TAX).upload(server)
+        wait_until(lambda: server.sql("SELECT FROM provenance_commit WHERE due_at IS NOT NULL"))
+        statuses = [api.get("/provenance/status").json() for api in (outsider, project.api)]
+    assert statuses == [{"sessions_behind": n, "landings_behind": 0} for n in (0, 1)]
+    assert project.prompts("a.py") == ["Late"] * 4
 
 
 def test_a_session_keeps_its_lines_when_somebody_else_uploaded_it_first(server, project):

@@ -110,7 +110,9 @@ async def _store(held: HeldRound, commit: Row, diff: CommitDiff, window: EditWin
             (path, diff.blobs[path], _spaced(numbers), old_path, _spaced(old_numbers))
             for path, numbers, old_path, old_numbers in moves_of(matched)
         ]
-        await transaction.execute("provenance/move_replace", commit["id"], *_columns(moves))
+        await transaction.execute(
+            "provenance/move_replace", commit["id"], *_columns(moves), commit["is_noticed"]
+        )
 
 
 def _columns(rows: Iterable[tuple[object, object, object, object, object]]) -> list[object]:

@@ -37,6 +37,7 @@ async def in_turn(provenance: Provenance, step: Callable[[HeldRound], Awaitable[
         )
         if held:
             await step(HeldRound(provenance, transaction, held["landing_id"]))
+            await transaction.execute("provenance/notice_finish", *tenant.scope)
     return held is not None
 
 
