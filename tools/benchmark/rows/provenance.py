@@ -9,9 +9,7 @@ from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import quote
 
-import asyncpg
 import orjson
-import uvloop
 
 from tests.support import INGEST_TOKEN, Server, wait_until
 from tests.transcripts.samples import ClaudeSession
@@ -25,6 +23,7 @@ EVENTS = 1_000_000
 EVENTS_PER_SESSION = 2000
 SEARCHES = 100
 CLONE = "/home/dev/bench"
+REQUESTS = "agent_capture_index_request"
 
 
 def blame(bench: Bench) -> Iterator[Result]:
@@ -32,8 +31,11 @@ def blame(bench: Bench) -> Iterator[Result]:
     repository = seed.new_repository(bench.scratch(), "history", history.commits())
     repository("repack", "-adfq")
     with bench.monotrunk(repository) as server:
+        settle(server)
         sessions = list(_writers_of_the_long_file())
-        _upload_each(server, iter(sessions), len(sessions))
+        with _only_matching(server, repository("rev-list", "main", "--", history.FILE).split()):
+            _upload_each(server, iter(sessions), len(sessions))
+            wait_until(lambda: not _status(server)["sessions_behind"], seconds=600)
         settle(server)
         address = f"/api/v1/provenance/blame?path={REPO}/{history.FILE}"
         ranges = server.client(INGEST_TOKEN).get(address).json()["ranges"]
@@ -46,6 +48,16 @@ def blame(bench: Bench) -> Iterator[Result]:
             )
     work = "Blame with prompts, 1,000 lines from 200 sessions"
     yield Result(work, "ms", ours, "`git blame`", theirs, at_most=1.5)
+
+
+@contextmanager
+def _only_matching(server: Server, commits: list[str]) -> Iterator[None]:
+    """Marks the other commits as matched, which would take minutes and find nothing."""
+    server.sql("UPDATE provenance_commit SET due_at = 'infinity' WHERE oid != all($1)", commits)
+    yield
+    server.sql(
+        "UPDATE provenance_commit SET due_at = NULL, is_diffed = TRUE WHERE due_at = 'infinity'"
+    )
 
 
 def _writers_of_the_long_file() -> Iterator[list[Any]]:
@@ -63,7 +75,7 @@ def search(bench: Bench) -> Iterator[Result]:
     with bench.monotrunk() as server:
         with _index_held(server):
             _upload_conversations(server, EVENTS)
-        started = time.perf_counter()
+            started = time.perf_counter()
         with bench.profiled(server, "index"):
             settle(server)
         rate = EVENTS / (time.perf_counter() - started)
@@ -103,19 +115,24 @@ def while_indexing(bench: Bench) -> Iterator[Result]:
         creates.verify(bench)
 
 
+def park_sessions(server: Server) -> None:
+    """Keeps sessions from being indexed, however much is written to them."""
+    server.sql(f"ALTER TABLE {REQUESTS} ALTER due_at SET DEFAULT 'infinity'")
+    # A step that was under way puts its session back.
+    while server.sql(f"UPDATE {REQUESTS} SET due_at = DEFAULT WHERE isfinite(due_at) RETURNING id"):
+        pass
+
+
 @contextmanager
 def _index_held(server: Server) -> Iterator[None]:
-    """Stops the background job. It has to work again afterwards, with no rest still owed."""
-    loop = uvloop.new_event_loop()
-    connection = loop.run_until_complete(asyncpg.connect(server.database_url))
-    try:
-        loop.run_until_complete(connection.execute("BEGIN; LOCK TABLE provenance_round"))
-        wait_until(lambda: server.sql("SELECT 1 FROM pg_locks WHERE NOT granted"))
-        yield
-    finally:
-        loop.run_until_complete(connection.close())
-        loop.close()
-    time.sleep(0.4)
+    """Not by a lock, whose open transaction would keep dead rows and so slow the writes down."""
+    server.sql("UPDATE provenance_round SET matcher_version = matcher_version + 1")
+    park_sessions(server)
+    yield
+    server.sql(f"ALTER TABLE {REQUESTS} ALTER due_at SET DEFAULT now()")
+    server.sql(f"UPDATE {REQUESTS} SET due_at = now()")
+    server.sql("UPDATE provenance_round SET matcher_version = matcher_version - 1")
+    time.sleep(0.4)  # Until the index is at work again.
 
 
 def _status(server: Server) -> dict[str, int]:

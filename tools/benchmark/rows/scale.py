@@ -1,12 +1,14 @@
 """The same calls on an installation of ten times the size."""
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 
-from tests.support import PUSH_TOKEN, Server
+from tests.support import PUSH_TOKEN, Server, wait_until
 from tools.benchmark import calls, seed
 from tools.benchmark.bench import REPO, Bench
 from tools.benchmark.load import Connection, Load, milliseconds
 from tools.benchmark.results import Result, require
+from tools.benchmark.rows import provenance
 
 # The usual size. Each of its multiples is one more part: a directory with the usual files.
 COMMITS = 10_000
@@ -21,10 +23,15 @@ class Installation:
     def __init__(self, bench: Bench, server: Server, parts: int) -> None:
         self._bench = bench
         self._server = server
-        self._seed_monorepo(parts)
+        # Each installation would index its backlog just while the other is being measured.
+        provenance.park_sessions(server)
         self._batches = calls.EventBatches(server, sessions=10 * parts)
-        self._batches.times(parts * EVENTS // calls.EVENTS_PER_BATCH, clients=4)
+        with ThreadPoolExecutor() as threads:
+            events = threads.submit(self._batches.times, parts * EVENTS // calls.EVENTS_PER_BATCH)
+            self._seed_monorepo(parts)
+            events.result()
         server.sql("VACUUM ANALYZE")
+        wait_until(lambda: not server.sql("SELECT FROM provenance_walk"), seconds=600)
 
         # Directories below 100 have tips. The first two are kept for the pusher and the fetcher.
         self._creates = calls.Creates(server, lambda n: f"part0/d{2 + n % 198:03}")
@@ -76,9 +83,12 @@ class Installation:
         source = seed.new_repository(self._bench.scratch(), "source", files)
         url = self._server.git_url(REPO)
         source("push", "--quiet", url, "main")
-        # Before the long history, which each new tip would otherwise have to search.
-        Load(self._server.port, PUSH_TOKEN, give_tip).times(parts * TIPS, clients=4)
-        seed.add_commits(source, ({"VERSION": str(n)} for n in range(parts * COMMITS)))
+        commits = ({"VERSION": str(n)} for n in range(parts * COMMITS))
+        with ThreadPoolExecutor() as threads:
+            history = threads.submit(seed.add_commits, source, commits)
+            # Before the long history is pushed, which each new tip would otherwise have to search.
+            Load(self._server.port, PUSH_TOKEN, give_tip).times(parts * TIPS, clients=4)
+            history.result()
         source("push", "--quiet", url, "main")
 
 
