@@ -115,6 +115,16 @@ def test_a_later_formatter_or_move_keeps_the_prompt_and_is_nobodys_work(server, 
     assert project.prompts("rates.py") == [None] * 12 + ["Add the tax"] * 7
 
 
+def test_lines_keep_their_prompt_when_they_move_long_after_every_edit(server, project):
+    written(project, file="src/tax.py").upload(server)
+    project.land(10, {"src/tax.py": TAX + OWN})
+    project.commit(9 * DAY, {"src/tax.py": OWN, "src/moved.py": TAX})
+    project.land(9 * DAY + 1, {"src/fee.py": FEE})
+    assert project.prompts("src/moved.py") == ["Add the tax"] * 4
+    written(project, "Late", "src/fee.py", FEE, 9 * DAY - 1).upload(server)
+    assert project.prompts("src/fee.py") == ["Late"] * 4
+
+
 def test_the_window_runs_from_before_the_author_time_to_the_committer_time(server, project):
     written(project, "Too early", "early.py", minute=-4 * DAY).upload(server)
     written(project, "Before the rebase", minute=-2 * DAY).upload(server)

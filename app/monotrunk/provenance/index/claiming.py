@@ -12,6 +12,7 @@ from monotrunk.provenance.candidates import match_commit
 from monotrunk.provenance.commit_diffs import MAX_CHANGED_LINES, CommitDiff, diff_of
 from monotrunk.provenance.commit_times import EditWindow, window_of
 from monotrunk.provenance.index.rounds import STEP_SECONDS, HeldRound, in_turn, put_off_commit
+from monotrunk.provenance.index.sparing import needs_diff
 from monotrunk.provenance.origins import LineOrigin, moves_of, trace
 from monotrunk.provenance.service import Provenance
 from monotrunk.storage.database import Row
@@ -61,7 +62,7 @@ async def _match_due(held: HeldRound) -> None:
     commit = None
     try:
         for commit in await held.fetch("provenance/commit_list_due", _STEP_ROWS):
-            diff, window = await _read(held.provenance, commit)
+            diff, window = await _read(held, commit)
             diffs.append((commit, diff, window))
             if (room := room - diff.line_count) < 0 or time.monotonic() > deadline:
                 break
@@ -73,13 +74,16 @@ async def _match_due(held: HeldRound) -> None:
         raise _NotStored(commit) from error
 
 
-async def _read(provenance: Provenance, commit: Row) -> tuple[CommitDiff, EditWindow]:
-    repository = provenance.monorepo.git.repository(commit["repo_id"])
+async def _read(held: HeldRound, commit: Row) -> tuple[CommitDiff, EditWindow]:
+    repository = held.provenance.monorepo.git.repository(commit["repo_id"])
+    diff, window = CommitDiff([], {}), EditWindow(commit["opened_at"], commit["closed_at"])
     with suppress(RepositoryRemoved):
-        async with repository.workspace(priority=Priority.BACKGROUND) as workspace:
-            stored = await repository.commit(commit["oid"])
-            return await diff_of(workspace, commit["scope"], stored), window_of(stored)
-    return CommitDiff([], {}), EditWindow(commit["opened_at"], commit["closed_at"])
+        stored = await repository.commit(commit["oid"])
+        window = window_of(stored)
+        if await needs_diff(held, repository, commit["scope"], stored):
+            async with repository.workspace(priority=Priority.BACKGROUND) as workspace:
+                diff = await diff_of(workspace, commit["scope"], stored)
+    return diff, window
 
 
 async def _origins_of(provenance: Provenance, move: Row) -> list[LineOrigin]:
