@@ -46,3 +46,18 @@ async def test_a_command_is_killed_at_its_deadline(workspace):
     async with workspace.spawn(slow) as child:
         with pytest.raises(Unavailable, match="took too long"):
             await child.finish()
+
+
+async def test_a_directory_that_is_used_again_keeps_nothing_of_its_last_user(workspace):
+    def listing(path):
+        return {
+            each.relative_to(path): each.is_dir() or each.read_bytes() for each in path.rglob("*")
+        }
+
+    workspace.set_attributes("* -diff")
+    again = Workspace(Git(1), workspace.path, Checksums(), Priority.REQUEST)
+    clean = listing(again.path)
+    assert await again.describe([LARGE.oid]) == [None]
+    assert sorted(map(str, clean)) == ["HEAD", "config", "objects", "objects/pack", "refs"]
+    again.set_refs({"refs/heads/secret": LARGE.oid}, "refs/heads/secret")
+    assert listing(Workspace(Git(1), again.path, Checksums(), Priority.REQUEST).path) == clean

@@ -47,7 +47,6 @@ class BitmapBuilder:
         rows = await repository.resources.database.fetch("git/ref_list_ids", repository.id)
         async with repository.workspace(priority=Priority.BACKGROUND) as workspace:
             built = workspace.pack_directory
-            built.mkdir()
             for pack in packs:
                 for file in pack.parent.glob(f"{pack.stem}.*"):
                     (built / file.name).hardlink_to(file)

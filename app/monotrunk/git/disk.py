@@ -90,33 +90,30 @@ class Scratch:
         self._idle: dict[Path, asyncio.TimerHandle] = {}
 
     @contextmanager
-    def directory(self) -> Iterator[Path]:
-        path = self._new_path()
-        try:
-            with self._claimed(path):
-                yield path
-        finally:
-            self._remove_soon(path)
+    def file(self) -> Iterator[IO[bytes]]:
+        with self._claimed(self._directory), tempfile.TemporaryFile(dir=self._directory) as file:
+            yield file
 
     @contextmanager
-    def reusable_directory(self) -> Iterator[Path]:
-        """It may hold what its last user left, if that one met no failure."""
+    def directory(self) -> Iterator[Path]:
+        """It may hold what its last user left, if that one met no failure.
+
+        Removing directories would take a third of the time that a worker spends on a small push.
+        """
+        loop = asyncio.get_running_loop()
         if self._idle:
             path, removal = self._idle.popitem()
             removal.cancel()
         else:
-            path = self._new_path()
+            path = self._directory / str(next(self._names))
         try:
             with self._claimed(path):
                 yield path
         except BaseException:
-            self._remove_soon(path)
+            # Removing even an empty workspace takes a millisecond, which no answer need wait for.
+            loop.call_later(_REMOVAL_DELAY_SECONDS, remove, path)
             raise
-        loop = asyncio.get_running_loop()
         self._idle[path] = loop.call_later(_REUSE_SECONDS, self._remove_idle, path)
-
-    def _new_path(self) -> Path:
-        return self._directory / str(next(self._names))
 
     @contextmanager
     def _claimed(self, path: Path) -> Iterator[None]:
@@ -127,10 +124,6 @@ class Scratch:
             yield
         except OSError as error:
             raise Unavailable(f"cache directory: {error.strerror}") from error
-
-    def _remove_soon(self, path: Path) -> None:
-        # Removing even an empty workspace takes a millisecond, which no answer need wait for.
-        asyncio.get_running_loop().call_later(_REMOVAL_DELAY_SECONDS, remove, path)
 
     def _remove_idle(self, path: Path) -> None:
         del self._idle[path]

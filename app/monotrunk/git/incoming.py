@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Collection, Iterable, Mapping, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing, suppress
 from pathlib import Path
 from typing import IO
 
@@ -13,7 +13,7 @@ from monotrunk.git.disk import sync_files
 from monotrunk.git.object_limits import check_sizes
 from monotrunk.git.objects import GitObject
 from monotrunk.git.pack_log import RepositoryRemoved, StoredPack, new_object_key
-from monotrunk.git.pack_reader import PackDirectory
+from monotrunk.git.pack_reader import PackDirectory, TooLarge, indexed_ids
 from monotrunk.git.packs import write_pack
 from monotrunk.git.repository import ObjectReader, Parsed, Repository, parse
 from monotrunk.git.rows import is_wide_tree
@@ -25,6 +25,7 @@ log = logging.getLogger(__name__)
 # Up to these sizes objects travel in the batch's own row. More goes to the object store.
 _ROW_PACK_BYTES = 256 * 1024
 _ROW_CONTENT_BYTES = 1024 * 1024
+_FEW_OBJECTS = 64  # So many are read in process sooner than git starts.
 
 
 def fits_in_row(objects: Iterable[GitObject]) -> bool:
@@ -53,7 +54,7 @@ class Incoming(ObjectReader):
         """
         indexed = self._received = await self.workspace.index_pack(pack, strict=True)
         is_small = indexed.stat().st_size <= _ROW_PACK_BYTES
-        objects = await self.workspace.own_objects(_ROW_CONTENT_BYTES) if is_small else None
+        objects = await self._read_back(indexed) if is_small else None
         if objects is None:  # Otherwise all of them together are within every limit.
             await check_sizes(self._repository, self.workspace)
         # A client's wide tree has no known base, and whole ones would fill the database.
@@ -120,8 +121,30 @@ class Incoming(ObjectReader):
         finally:
             self._repository.cache.at_hand.pop(key, None)
 
+    async def _read_back(self, pack: Path) -> list[GitObject] | None:
+        """All its objects, or None if they come to too much for a row."""
+        if (objects := _read_few(pack)) is None:
+            return await self.workspace.own_objects(_ROW_CONTENT_BYTES)
+        await self.workspace.confirm()  # That the index was git's, and so left none out.
+        return objects
+
     def _keep_as_pack(self, pack: Path) -> None:
         self._pack, self._packs = pack, PackDirectory(pack.parent)
+
+
+def _read_few(pack: Path) -> list[GitObject] | None:
+    """None unless its objects are few, fit in a row, and all have the content of their ids."""
+    objects, room = [], _ROW_CONTENT_BYTES
+    with suppress(TooLarge), closing(PackDirectory(pack.parent)) as reader:
+        if len(ids := indexed_ids(pack)) > _FEW_OBJECTS:
+            return None
+        for raw_id in sorted(ids):
+            found = reader.read(raw_id.hex(), room)
+            if found is None or (room := room - len(found.data)) < 0:
+                return None
+            objects.append(found)
+        return objects
+    return None
 
 
 @asynccontextmanager

@@ -113,7 +113,6 @@ class Log:
         return await workspace.index_pack(pack, bases=bases if is_thin else None)
 
     async def fetch_object(self, key: str, workspace: Workspace) -> Path:
-        workspace.pack_directory.mkdir(exist_ok=True)
         pack = workspace.pack_directory / f"pack-{uuid.uuid4().hex}.pack"
         checksum = b""
 

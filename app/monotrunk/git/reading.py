@@ -13,14 +13,13 @@ from monotrunk.git.workspace import Workspace
 @asynccontextmanager
 async def reading_workspace(repository: Repository, *commits: str) -> AsyncIterator[Workspace]:
     """For commands that write no object, and read only what these committed commits reach."""
-    resources, cache = repository.resources, repository.cache
+    cache = repository.cache
     want_graph(repository)
     cache.graph.doubt_if_due()
     if not await cache.still_holds(commits):
         await repository.catch_up()
     filled = cache.filled
-    with resources.scratch.reusable_directory() as path:
-        workspace = Workspace(resources.git, path, resources.checksums, Priority.REQUEST)
+    with repository.resources.workspace(Priority.REQUEST) as workspace:
         workspace.borrow([cache.objects], cache.guard())
         workspace.configure("core.commitGraph", "true")
         yield workspace

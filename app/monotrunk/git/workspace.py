@@ -6,6 +6,7 @@ Whatever a command writes therefore stays here, in quarantine, and never reaches
 
 import asyncio
 import hashlib
+import os
 from collections.abc import (
     AsyncGenerator,
     AsyncIterator,
@@ -21,7 +22,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from monotrunk.git.checksums import PACK_SUFFIXES, Checksums, Damaged
-from monotrunk.git.disk import remove
+from monotrunk.git.disk import make_directory, remove
 from monotrunk.git.fsck import RELAXED_CHECKS
 from monotrunk.git.invocation import Invocation, git
 from monotrunk.git.objects import BLOB, TYPE_NUMBERS, GitObject
@@ -55,6 +56,13 @@ allowAnySHA1InWant = true
 # Of a command whose output is held whole. Larger ones are streamed.
 _MAX_OUTPUT_BYTES = 128 * 1024 * 1024
 _DIRECTORIES = ("objects", "refs")
+# Each directory of a new workspace, and all that is in it.
+_SKELETON = {
+    ".": ("HEAD", "config", *_DIRECTORIES),
+    "objects": ("pack",),
+    "objects/pack": (),
+    "refs": (),
+}
 _ALTERNATES = "GIT_ALTERNATE_OBJECT_DIRECTORIES"
 
 _STRICT = "--strict=" + ",".join(f"{check}=ignore" for check in RELAXED_CHECKS)
@@ -78,8 +86,7 @@ class Workspace:
         self._guards: list[Guard] = []
         self._settings: dict[str, str] = {}
         self._written = {"HEAD": b"ref: refs/heads/main\n", "config": _CONFIG.encode()}
-        if not self._is_whole():  # A directory that is used again may be.
-            self._lay_out()
+        self._lay_out()
 
     def configure(self, key: str, value: str) -> None:
         """For every later command, over the usual configuration."""
@@ -203,6 +210,10 @@ class Workspace:
             await child.finish()
         return objects
 
+    async def confirm(self) -> None:
+        """Raises `Damaged` unless its files are whole. Every command ends with this check."""
+        await self._confirm(Doubt.NONE)
+
     def open_blob(self, blob: ObjectInfo) -> AbstractAsyncContextManager[AsyncIterator[bytes]]:
         """Like `stream`. The last chunk comes only once the content is known to have this id."""
 
@@ -250,12 +261,20 @@ class Workspace:
         return pack
 
     def _lay_out(self) -> None:
-        for left in self.path.iterdir():
-            remove(left)
-        for name in _DIRECTORIES:
-            (self.path / name).mkdir()
-        for name, text in self._written.items():
-            (self.path / name).write_bytes(text)
+        """Nothing of an earlier user's stays, such as its refs or what it had in quarantine."""
+        is_whole = self._is_whole()
+        for place, kept in _SKELETON.items():
+            directory = self.path / place
+            if not directory.is_dir():
+                make_directory(directory)
+            for name in os.listdir(directory):  # noqa: PTH208 (on the path of every git command)
+                if not (is_whole and name in kept):
+                    remove(directory / name)
+                    if os.path.lexists(directory / name):
+                        raise Damaged
+        if not is_whole:
+            for name, text in self._written.items():
+                (self.path / name).write_bytes(text)
 
     def _write(self, name: str, text: str) -> None:
         self._written[name] = text.encode()

@@ -1,6 +1,5 @@
 """Taking in a push, and handing it to a directory or an ImportRepo."""
 
-import tempfile
 from collections.abc import AsyncIterable, Callable, Coroutine
 from contextlib import ExitStack
 from typing import NamedTuple
@@ -45,8 +44,7 @@ async def receive(
     # Looked up before the body arrives, so that a removal meanwhile refuses this push.
     imported = await monorepo.import_at(path)
     with ExitStack() as stack:
-        directory = stack.enter_context(monorepo.git.resources.scratch.directory())
-        body = stack.enter_context(tempfile.TemporaryFile(dir=directory))
+        body = stack.enter_context(monorepo.git.resources.scratch.file())
         await write_chunks(body, capped(sent, monorepo.config.git.max_push_bytes))
         body.seek(0)
         request = protocol.read_push_request(body)
