@@ -48,14 +48,17 @@ async def patches(workspace: Workspace, old: str, new: str, paths: Sequence[byte
         files, is_cut = await _listed(reading)
         sections = _sections(reading)
         for file in files:
-            parts = [await anext(sections, _Section()) for _ in range(file.sections)]
-            file.additions = sum(part.additions for part in parts)
-            file.deletions = sum(part.deletions for part in parts)
-            size = sum(part.size for part in parts)
+            text, size, is_binary = b"", 0, False
+            for _ in range(file.sections):
+                part = await anext(sections, None) or _Section()
+                file.additions += part.additions
+                file.deletions += part.deletions
+                text, size = text + part.text, size + part.size
+                is_binary |= part.is_binary
             if size > min(room, MAX_PATCH_BYTES):
                 is_cut = True
-            elif not any(part.is_binary for part in parts):
-                file.text = b"".join(part.text for part in parts)
+            elif not is_binary:
+                file.text = text
                 room -= size
             done.append(file)
     return Patches(done, is_cut or reading.is_late)
@@ -69,9 +72,13 @@ async def _listed(reading: TimedOutput) -> tuple[list[FilePatch], bool]:
         old_path = await reading.field()
         path = await reading.field() if status.startswith("R") else old_path
         if (count := count + 1) <= MAX_FILES:
-            kinds = {stat.S_IFMT(int(mode, 8)) for mode in (old_mode, new_mode)} - {0}
-            files.append(FilePatch(path, old_path, status[0], blob, len(kinds)))
+            sections = 1 if old_mode == new_mode else _kinds(old_mode, new_mode)
+            files.append(FilePatch(path, old_path, status[0], blob, sections))
     return files, count > MAX_FILES
+
+
+def _kinds(*modes: str) -> int:
+    return len({stat.S_IFMT(int(mode, 8)) for mode in modes} - {0})
 
 
 class _Section:

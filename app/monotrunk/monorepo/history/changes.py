@@ -1,5 +1,7 @@
 """What one commit changed within a path, and what lies between two revisions."""
 
+import asyncio
+
 from monotrunk.auth.caller import Caller
 from monotrunk.errors import Unavailable
 from monotrunk.git import history, walks
@@ -32,25 +34,19 @@ async def changes_of(
 ) -> tuple[Located, str, Patches]:
     """A merge is compared with its first parent."""
     located = await revisions.locate(monorepo, caller, path, rev)
-    oid, pathspecs = located.commit, await located.pathspecs()
-    async with reading_workspace(located.repository, located.commit) as workspace:
-        if not located.is_whole:
-            oid = await _last_readable_change(workspace, located, pathspecs)
-        parents = (await located.repository.commit(oid)).parents
-        changed = await patches(workspace, parents[0] if parents else EMPTY_TREE_ID, oid, pathspecs)
-    if not (changed.files or changed.is_cut):
-        await located.entry()
-    return located, oid, changed
+    oid = await _commit_to_show(located)
+    return located, oid, await _changed_by(located, oid)
 
 
 async def read_commit(monorepo: Monorepo, caller: Caller, path: str, rev: str = "") -> CommitDetail:
-    return await detail_of(*await changes_of(monorepo, caller, path, rev))
+    located = await revisions.locate(monorepo, caller, path, rev)
+    oid = await _commit_to_show(located)
+    changed, shown = await asyncio.gather(_changed_by(located, oid), commits.show(located, [oid]))
+    return _detail(located, shown, changed)
 
 
 async def detail_of(located: Located, oid: str, changed: Patches) -> CommitDetail:
-    (commit,), is_cut = await commits.show(located, [oid])
-    files = [patched_file(located.scope, each) for each in changed.files]
-    return {"commit": commit, "files": files, "truncated": is_cut or changed.is_cut}
+    return _detail(located, await commits.show(located, [oid]), changed)
 
 
 async def compare(
@@ -80,11 +76,27 @@ async def compare(
     return {"commits": shown.commits, "files": files, "truncated": is_cut or shown.is_cut}
 
 
-async def _last_readable_change(
-    workspace: Workspace, located: Located, pathspecs: list[bytes]
-) -> str:
-    """Stands in for a tip above the caller's scopes, which may be a commit to something else."""
-    walk = await walks.changes(workspace, [located.commit], pathspecs, 1)
+def _detail(located: Located, shown: commits.Shown, changed: Patches) -> CommitDetail:
+    (commit,), is_cut = shown
+    files = [patched_file(located.scope, each) for each in changed.files]
+    return {"commit": commit, "files": files, "truncated": is_cut or changed.is_cut}
+
+
+async def _changed_by(located: Located, oid: str) -> Patches:
+    parents, pathspecs = (await located.repository.commit(oid)).parents, await located.pathspecs()
+    async with reading_workspace(located.repository, oid) as workspace:
+        changed = await patches(workspace, parents[0] if parents else EMPTY_TREE_ID, oid, pathspecs)
+    if not (changed.files or changed.is_cut):
+        await located.entry()
+    return changed
+
+
+async def _commit_to_show(located: Located) -> str:
+    """A tip above the caller's scopes may be a commit to something else, so another stands in."""
+    if located.is_whole:
+        return located.commit
+    async with reading_workspace(located.repository, located.commit) as workspace:
+        walk = await walks.changes(workspace, [located.commit], await located.pathspecs(), 1)
     if walk.commits:
         return walk.commits[0]
     raise Unavailable("git took too long") if walk.is_late else revisions.unknown_path(located.path)
