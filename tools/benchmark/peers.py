@@ -1,11 +1,13 @@
-"""Gitea and `git daemon`, on loopback ports."""
+"""Gitea, `git daemon` and `git http-backend`, on loopback ports."""
 
 import os
 import shutil
 import socket
 import subprocess
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -123,6 +125,57 @@ def git_daemon(repository: Git) -> Iterator[str]:
     options = ["--listen=127.0.0.1", f"--port={port}", "--export-all", str(repository.path)]
     with _serving([program, *options], port, env=repository.environment):
         yield f"git://127.0.0.1:{port}{repository.path}"
+
+
+@contextmanager
+def git_http_backend(root: Git) -> Iterator[str]:
+    """Serves the bare repositories in a directory, and yields its URL. Anyone may push.
+
+    It checks pushed objects and syncs them to disk, as monotrunk does.
+    """
+    program = Path(root("--exec-path")) / "git-http-backend"
+    settings = "'http.receivePack=true' 'receive.fsckObjects=true' 'core.fsync=committed,reference'"
+    environment = root.environment | {
+        "GIT_PROJECT_ROOT": str(root.path),
+        "GIT_HTTP_EXPORT_ALL": "1",
+        "GIT_CONFIG_PARAMETERS": settings,
+    }
+
+    class Gateway(BaseHTTPRequestHandler):
+        """As much of CGI as small pushes and clones need."""
+
+        protocol_version = "HTTP/1.1"
+        disable_nagle_algorithm = True
+
+        def do_POST(self) -> None:
+            path, _, query = self.path.partition("?")
+            body = self.rfile.read(int(self.headers.get("content-length", 0)))
+            request = {
+                "REQUEST_METHOD": self.command,
+                "PATH_INFO": path,
+                "QUERY_STRING": query,
+                "CONTENT_TYPE": self.headers.get("content-type", ""),
+                "CONTENT_LENGTH": str(len(body)),
+                "HTTP_CONTENT_ENCODING": self.headers.get("content-encoding", ""),
+                "HTTP_GIT_PROTOCOL": self.headers.get("git-protocol", ""),
+            }
+            output = subprocess.check_output([program], input=body, env=environment | request)
+            head, _, content = output.partition(b"\r\n\r\n")
+            answer = b"HTTP/1.1 200 OK\r\n%s\r\nContent-Length: %d\r\n\r\n%s"
+            self.wfile.write(answer % (head, len(content), content))
+
+        def do_GET(self) -> None:
+            self.do_POST()
+
+    class Listener(ThreadingHTTPServer):
+        request_queue_size = 128
+
+    with Listener(("127.0.0.1", 0), Gateway) as listener:
+        threading.Thread(target=listener.serve_forever).start()
+        try:
+            yield f"http://127.0.0.1:{listener.server_port}"
+        finally:
+            listener.shutdown()
 
 
 @contextmanager

@@ -34,6 +34,7 @@ ROWS: dict[str, Row] = {
     "tag": api.tag,
     "wide-directory": api.wide_directory,
     "clone": git.clone,
+    "repeated-clone": git.repeated_clone,
     "history": git.history,
     "first-clone": git.first_clone,
     "move-in": moving_in.move_in,

@@ -8,7 +8,7 @@ from tests.support import Git, Server, wait_until
 from tools.benchmark import calls, seed
 from tools.benchmark.bench import REPO, Bench
 from tools.benchmark.load import milliseconds
-from tools.benchmark.peers import git_daemon
+from tools.benchmark.peers import git_daemon, git_http_backend
 from tools.benchmark.results import Result, require
 
 COMMITS = 10_000
@@ -28,6 +28,20 @@ def clone(bench: Bench) -> Iterator[Result]:
         with git_daemon(copy) as peer_url, bench.profiled(server, "clone"):
             ours, theirs = clone_times(bench, copy, server.git_url(REPO), peer_url)
     yield Result("Clone, fresh", "ms", ours, DAEMON, theirs, at_most=1.25)
+
+
+def repeated_clone(bench: Bench) -> Iterator[Result]:
+    """The same clone again and again, as CI makes it, against git daemon."""
+    with bench.monotrunk(bench.usual_repository) as server:
+        copy, url = _repacked_copy(bench, server), server.git_url(REPO)
+        with git_daemon(copy) as peer_url:
+            for kind, options in (("whole", ()), ("`--depth=1`", ("--depth=1",))):
+                for each in (url, peer_url) * 2:
+                    _timed_clone(bench, each, *options)
+                with bench.profiled(server, "repeated-clone"):
+                    ours, theirs = clone_times(bench, copy, url, peer_url, *options)
+                work = f"The same clone repeated, {kind}"
+                yield Result(work, "ms", ours, DAEMON, theirs, at_most=0.7)
 
 
 def history(bench: Bench) -> Iterator[Result]:
@@ -92,7 +106,7 @@ def first_clone(bench: Bench) -> Iterator[Result]:
 
 
 def push(bench: Bench) -> Iterator[Result]:
-    """One-commit pushes from 16 clients, against Gitea with 16 repositories."""
+    """One-commit pushes from 16 clients, against Gitea and git http-backend."""
     names = [seed.directory_name(n) for n in range(PUSHERS)]
     commits = int(PUSHES_PER_SECOND * bench.seconds * bench.settings.rounds) + 1
 
@@ -115,8 +129,14 @@ def push(bench: Bench) -> Iterator[Result]:
         urls = [gitea.host(name, source) for name, source in zip(names, directories, strict=True)]
         gitea.settle()
         theirs = rate([calls.Pusher(bench, url, commits) for url in urls])
-    peer = "Gitea, 16 repositories"
-    yield Result("One-commit pushes, 16 clients", "/s", ours, peer, theirs, at_least=20)
+    root = bench.scratch()
+    for name, source in zip(names, directories, strict=True):
+        root.clone(source.path, name, "--bare")
+    with git_http_backend(root) as url:
+        stock = rate([calls.Pusher(bench, f"{url}/{name}", commits) for name in names])
+    work = "One-commit pushes, 16 clients"
+    yield Result(work, "/s", ours, "Gitea, 16 repositories", theirs, at_least=20)
+    yield Result(work, "/s", ours, "`git http-backend`, 16 repositories", stock)
 
 
 def has_settled(server: Server) -> bool:
@@ -139,15 +159,17 @@ def _repack(repository: Git) -> int:
     return sum(pack.stat().st_size for pack in repository.path.glob("objects/pack/*.pack"))
 
 
-def _timed_clone(bench: Bench, url: str) -> tuple[float, Git]:
+def _timed_clone(bench: Bench, url: str, *options: str) -> tuple[float, Git]:
     parent = bench.scratch()
-    elapsed = milliseconds(lambda: parent.clone(url, "clone", "--bare"))
+    elapsed = milliseconds(lambda: parent.clone(url, "clone", "--bare", *options))
     return elapsed, Git(parent.path / "clone")
 
 
-def clone_times(bench: Bench, expected: Git, our_url: str, peer_url: str) -> list[float]:
+def clone_times(
+    bench: Bench, expected: Git, our_url: str, peer_url: str, *options: str
+) -> list[float]:
     def clone_ms(url: str) -> float:
-        elapsed, clone = _timed_clone(bench, url)
+        elapsed, clone = _timed_clone(bench, url, *options)
         require(clone.head() == expected.head(), "a clone has another tip")
         shutil.rmtree(clone.path)
         return elapsed
