@@ -1,7 +1,7 @@
 """Changes to one repository, gathered under its row lock and appended to its log together."""
 
 import secrets
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -77,7 +77,9 @@ class Batch(TreeMaker):
         return await self.repository.read(oid)
 
     async def tree(self, oid: str) -> Tree:
-        tree = await super().tree(oid)
+        tree = self._parsed.get(oid)
+        if not isinstance(tree, Tree):
+            tree = await super().tree(oid)
         if self._budget:
             self._budget.spend(tree)
         return tree
@@ -114,16 +116,15 @@ class Batch(TreeMaker):
             self.add(each)
 
     async def ref(self, scope: str, name: str) -> str | None:
-        return (await self.refs([scope], name)).get(scope)
+        if (scope, name) not in self._stored_refs:
+            await self._look_up([scope], name)
+        return self._current((scope, name))
 
-    async def refs(self, scopes: Iterable[str], name: str) -> dict[str, str]:
+    async def refs(self, scopes: Collection[str], name: str) -> dict[str, str]:
         """The scopes that have a ref of this name, in the order given, with its value."""
-        keys = [(scope, name) for scope in scopes]
-        if unknown := [key[0] for key in keys if key not in self._stored_refs]:
-            rows = await self.transaction.fetch("git/ref_find", self.repository.id, unknown, name)
-            self._stored_refs.update({(scope, name): None for scope in unknown})
-            self._stored_refs.update({(row["scope"], name): row["oid"] for row in rows})
-        return {key[0]: oid for key in keys if (oid := self._current(key))}
+        if unknown := [scope for scope in scopes if (scope, name) not in self._stored_refs]:
+            await self._look_up(unknown, name)
+        return {scope: oid for scope in scopes if (oid := self._current((scope, name)))}
 
     async def all_refs(self, scope: str) -> dict[str, str]:
         """By name."""
@@ -206,6 +207,11 @@ class Batch(TreeMaker):
         current = (each for oid, each in self._parsed.items() if oid not in replaced)
         blobs = (each for each in self._objects.values() if each.kind == BLOB)
         self.repository.remember([*current, *blobs], self._row, self.head)
+
+    async def _look_up(self, scopes: list[str], name: str) -> None:
+        rows = await self.transaction.fetch("git/ref_find", self.repository.id, scopes, name)
+        self._stored_refs.update({(scope, name): None for scope in scopes})
+        self._stored_refs.update({(row["scope"], name): row["oid"] for row in rows})
 
     def _splices(self) -> dict[str, Splice]:
         trees = (each for each in self._parsed.values() if isinstance(each, Tree))

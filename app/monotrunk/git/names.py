@@ -14,6 +14,7 @@ _IGNORED_BY_HFS = re.compile("[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]")
 _TAIL = r"(?:[. ]*(?::.*)?|[\ufffe\uffff].*)"
 _FLAGS = re.IGNORECASE | re.ASCII | re.DOTALL
 _DOT_GIT = re.compile(rf"(?:\.git|git~1){_TAIL}", _FLAGS)
+_ORDINARY = re.compile(r"\w[\w.-]*", re.ASCII)
 # The last form is the hashed short name that NTFS falls back on.
 _CHECKED_FILE = re.compile(
     r"(?:\.gitmodules|\.gitattributes|git(?:mod|att)~[1-4]"
@@ -50,4 +51,6 @@ def enclosing_refs(name: str) -> list[str]:
 
 
 def _matches(pattern: re.Pattern[str], name: str) -> bool:
+    if _ORDINARY.fullmatch(name):
+        return False
     return any(map(pattern.fullmatch, _IGNORED_BY_HFS.sub("", name).split("\\")))

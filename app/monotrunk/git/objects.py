@@ -15,6 +15,7 @@ ZERO_ID = "0" * 40
 EMPTY_BLOB_ID = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391"
 EMPTY_TREE_ID = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
 
+_HEADERS = {kind: name.encode() + b" %d\0" for kind, name in TYPE_NAMES.items()}
 _OBJECT_ID = re.compile(r"[0-9a-fA-F]{40}")
 _NOT_IN_IDENTITY = re.compile(rb"[<>\x00-\x1f\x7f]")
 _DATE = re.compile(rb" *0*([0-9]{1,18}\b)?(?: ([+-][0-9]{4})$)?")
@@ -33,7 +34,7 @@ class GitObject(NamedTuple):
 
     @classmethod
     def of(cls, kind: int, data: bytes) -> Self:
-        digest = hashlib.sha1(b"%s %d\0" % (TYPE_NAMES[kind].encode(), len(data)))
+        digest = hashlib.sha1(_HEADERS[kind] % len(data))
         digest.update(data)
         return cls(digest.hexdigest(), kind, data)
 
@@ -64,6 +65,8 @@ class Signature(NamedTuple):
 
     def naming(self, name: str | None, email: str | None) -> Self:
         """With the given name and address, where anything of them may stand in a header."""
+        if not (name or email):
+            return self
         return self._replace(
             name=_clean((name or "").encode()) or self.name,
             email=_clean((email or "").encode()) or self.email,
@@ -112,7 +115,8 @@ class Description:
         text = self.message.rstrip() + b"\n"
         # Git reads only the last paragraph as trailers, so join one that is already there.
         gap = b"" if _TRAILERS_AT_END.match(text, max(text.rfind(b"\n\n"), 0)) else b"\n"
-        return replace(self, message=text + gap + trailer.encode() + b"\n")
+        message = text + gap + trailer.encode() + b"\n"
+        return type(self)(self.author, self.committer, message, self.encoding)
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,7 +136,7 @@ class Commit:
     def build(cls, tree: str, parents: Sequence[str], description: Description) -> Self:
         data = b"tree %s\n%sauthor %s\ncommitter %s\n%s\n%s" % (
             tree.encode(),
-            b"".join(b"parent %s\n" % each.encode() for each in parents),
+            b"".join([b"parent %s\n" % each.encode() for each in parents]),
             bytes(description.author),
             bytes(description.committer),
             b"encoding %s\n" % description.encoding if description.encoding else b"",

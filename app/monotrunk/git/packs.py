@@ -2,8 +2,8 @@
 
 import hashlib
 import io
+import zlib
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 from dulwich.object_format import SHA1
 from dulwich.pack import (
@@ -11,7 +11,7 @@ from dulwich.pack import (
     PackData,
     apply_delta,
     pack_header_chunks,
-    pack_object_chunks,
+    pack_object_header,
     read_pack_header,
 )
 
@@ -23,13 +23,8 @@ HEADER_BYTES = 12
 _MAX_DELTA_DEPTH = 50
 _MAX_COPY_BYTES = 2**24
 _MAX_INSERT_BYTES = 127
-# Trees and commits are mostly ids, so compressing them waits for compaction.
-STORE, _FAST = {"compression_level": 0}, {"compression_level": 1}
-
-
-class _Placed(NamedTuple):
-    offset: int
-    depth: int
+# Compressing waits for compaction, unless it saves much now. Trees and commits are mostly ids.
+_COMPRESSED_BLOB_BYTES = 2048
 
 
 def write_pack(objects: Collection[GitObject], splices: Mapping[str, Splice] = {}) -> bytes:
@@ -39,19 +34,25 @@ def write_pack(objects: Collection[GitObject], splices: Mapping[str, Splice] = {
 
 def write_entries(objects: Iterable[GitObject], splices: Mapping[str, Splice]) -> bytearray:
     body = bytearray()
-    placed: dict[str, _Placed] = {}
+    placed: dict[str, tuple[int, int]] = {}  # Offset and depth.
     for oid, kind, data in objects:
         offset, depth, splice = len(body), 0, splices.get(oid)
         base = placed.get(splice.base) if splice else None
         delta = delta_of(splice, len(data)) if splice and base else None
-        if base and delta and base.depth < _MAX_DELTA_DEPTH:
-            depth = base.depth + 1
-            chunks = pack_object_chunks(OFS_DELTA, (offset - base.offset, [delta]), SHA1, **STORE)
+        if base and delta and base[1] < _MAX_DELTA_DEPTH:
+            depth = base[1] + 1
+            body += entry_of(OFS_DELTA, delta, offset - base[0])
         else:
-            chunks = pack_object_chunks(kind, [data], SHA1, **(_FAST if kind == BLOB else STORE))
-        body += b"".join(chunks)
-        placed[oid] = _Placed(offset, depth)
+            body += entry_of(kind, data)
+        placed[oid] = offset, depth
     return body
+
+
+def entry_of(kind: int, data: bytes, base: int | bytes | None = None) -> bytearray:
+    """A delta's `base` is its id, or how far back in the pack it starts."""
+    size = len(data)
+    level = 1 if kind == BLOB and size >= _COMPRESSED_BLOB_BYTES else 0
+    return pack_object_header(kind, base, size, SHA1) + zlib.compress(data, level)
 
 
 def join_packs(packs: Sequence[bytes]) -> bytes:
@@ -89,25 +90,25 @@ def read_back(pack: bytes, earlier_tree: Callable[[str], bytes]) -> Iterator[Git
 
 def delta_of(splice: Splice, size: int) -> bytes | None:
     """In Git's delta format: both sizes, then copies and inserts. A search would be far slower."""
-
-    def copy(offset: int, size: int) -> bytes:
-        return b"\xff" + offset.to_bytes(4, "little") + size.to_bytes(3, "little") if size else b""
-
-    base_size = size + sum(removed - len(inserted) for _, removed, inserted in splice.cuts)
+    base_size = splice.base_size
     if not size or base_size >= _MAX_COPY_BYTES:
         return None
     delta, kept_from = [_varint(base_size), _varint(size)], 0
     for offset, removed, inserted in splice.cuts:
-        delta.append(copy(kept_from, offset - kept_from))
+        delta.append(_copy(kept_from, offset - kept_from))
         for start in range(0, len(inserted), _MAX_INSERT_BYTES):
             piece = inserted[start : start + _MAX_INSERT_BYTES]
-            delta.append(bytes([len(piece)]) + piece)
+            delta.append(b"%c%s" % (len(piece), piece))
         kept_from = offset + removed
-    return b"".join([*delta, copy(kept_from, base_size - kept_from)])
+    return b"".join([*delta, _copy(kept_from, base_size - kept_from)])
+
+
+def _copy(offset: int, size: int) -> bytes:
+    return b"\xff" + (size << 32 | offset).to_bytes(7, "little") if size else b""
 
 
 def _varint(number: int) -> bytes:
-    return bytes([number]) if number < 128 else bytes([number & 127 | 128]) + _varint(number >> 7)
+    return b"%c" % number if number < 128 else b"%c%s" % (number & 127 | 128, _varint(number >> 7))
 
 
 def sealed(count: int, bodies: Iterable[bytearray | memoryview]) -> bytes:

@@ -9,13 +9,12 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from dulwich.object_format import SHA1
-from dulwich.pack import OFS_DELTA, REF_DELTA, pack_object_chunks, pack_object_header
+from dulwich.pack import OFS_DELTA, REF_DELTA, pack_object_header
 
 from monotrunk.git import packs
 from monotrunk.git.checksums import CHECKSUM_BYTES
 from monotrunk.git.objects import TREE, GitObject
 from monotrunk.git.pack_reader import EntryHeader
-from monotrunk.git.packs import STORE
 from monotrunk.git.tree import Splice
 
 WIDE_TREE_BYTES = 16 * 1024
@@ -48,22 +47,20 @@ def write_row(
     objects: Collection[GitObject], splices: Mapping[str, Splice], earlier: Mapping[str, int]
 ) -> Row:
     """`earlier` has the depths of wide trees that earlier rows hold."""
-    body = packs.write_entries([each for each in objects if not is_wide_tree(each)], splices)
+    wide = {each.oid: each.data for each in objects if is_wide_tree(each)}
+    body = packs.write_entries([each for each in objects if each.oid not in wide], splices)
     depths: dict[str, int] = {}
     listed = []
-    for oid, _, data in filter(is_wide_tree, objects):
+    for oid, data in wide.items():
         splice, offset = splices.get(oid), packs.HEADER_BYTES + len(body)
         below = depths.get(splice.base, earlier.get(splice.base)) if splice else None
         delta = packs.delta_of(splice, len(data)) if splice else None
         if splice and delta and below is not None and below < _MAX_DEPTH:
             depths[oid] = below + 1
-            chunks = pack_object_chunks(
-                REF_DELTA, (bytes.fromhex(splice.base), [delta]), SHA1, **STORE
-            )
+            body += packs.entry_of(REF_DELTA, delta, bytes.fromhex(splice.base))
         else:
             depths[oid] = 0
-            chunks = pack_object_chunks(TREE, [data], SHA1, **STORE)
-        body += b"".join(chunks)
+            body += packs.entry_of(TREE, data)
         listed.append(_WIDE_TREE.pack(bytes.fromhex(oid), offset, depths[oid]))
     return Row(packs.sealed(len(objects), [body]), b"".join(listed) or None)
 

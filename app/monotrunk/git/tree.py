@@ -33,12 +33,16 @@ class Entry(NamedTuple):
         return not (self.is_directory or self.is_file or stat.S_ISLNK(self.mode))
 
 
+# An offset in the base, how many bytes went there, and what came in their place.
+Cut = tuple[int, int, bytes]
+
+
 class Splice(NamedTuple):
     """How a tree came from another."""
 
     base: str
-    # In order: an offset in the base, how many bytes went there, and what came in their place.
-    cuts: Sequence[tuple[int, int, bytes]]
+    base_size: int
+    cuts: Sequence[Cut]  # In order.
 
 
 class _Index(NamedTuple):
@@ -49,6 +53,7 @@ class _Index(NamedTuple):
 class Tree:
     def __init__(self, stored: GitObject, splice: Splice | None = None) -> None:
         self.stored = stored
+        self.oid = stored.oid
         self.splice = splice
 
     @cached_property
@@ -59,10 +64,6 @@ class Tree:
             for name, mode, sha in parse_tree(self.stored.data, 20)
         ]
         return _Index([_key(*each) for each in entries], [_record(*each) for each in entries])
-
-    @property
-    def oid(self) -> str:
-        return self.stored.oid
 
     def __len__(self) -> int:
         return len(self._index.keys)
@@ -95,10 +96,30 @@ class Tree:
 
     def with_entry(self, name: bytes, entry: Entry | None) -> "Tree":
         """A copy in which `name` is `entry`, or is absent."""
-        return self.with_entries({name: entry})
+        keys = self._index.keys
+        if entry:
+            place = bisect_left(keys, key := _key(name, entry))
+            if keys[place : place + 1] == [key]:
+                return self._with_record(place, _record(name, entry))
+        return self._with_many({name: entry})
 
     def with_entries(self, changes: Mapping[bytes, Entry | None]) -> "Tree":
         """The same for many names, in one pass."""
+        if len(changes) == 1:
+            return self.with_entry(*next(iter(changes.items())))
+        return self._with_many(changes)
+
+    def _with_record(self, place: int, record: bytes) -> "Tree":
+        """What happens to every directory above a change. The keys stay, and are shared."""
+        keys, records = self._index.keys, self._index.records.copy()
+        removed, records[place] = len(records[place]), record
+        cut = (sum(map(len, records[:place])), removed, record)
+        data = b"".join(records)
+        return self._successor(
+            data, len(data) - len(record) + removed, [cut], _Index(keys, records)
+        )
+
+    def _with_many(self, changes: Mapping[bytes, Entry | None]) -> "Tree":
         old_keys, old_records = self._index
         steps = []
         for name, entry in changes.items():
@@ -122,19 +143,27 @@ class Tree:
         keys += old_keys[start:]
         records += (kept := old_records[start:])
         rest = b"".join(kept)
+        data = b"".join([*pieces, rest])
+        return self._successor(data, offset + len(rest), cuts, _Index(keys, records))
+
+    def _successor(self, data: bytes, base_size: int, cuts: Sequence[Cut], index: _Index) -> "Tree":
         # Not so if an old tree padded its modes with zeros.
-        is_splice = offset + len(rest) == len(self.stored.data)
-        stored = GitObject.of(TREE, b"".join([*pieces, rest]))
-        tree = Tree(stored, Splice(self.oid, cuts) if is_splice else None)
-        tree._index = _Index(keys, records)
+        is_splice = base_size == len(self.stored.data)
+        tree = Tree(
+            GitObject.of(TREE, data), Splice(self.oid, base_size, cuts) if is_splice else None
+        )
+        tree._index = index
         return tree
 
     def _find(self, name: bytes) -> int | None:
-        for key in (name + b"/", name):
-            index = bisect_left(self._index.keys, key)
-            if index < len(self._index.keys) and self._index.keys[index] == key:
-                return index
-        return None
+        keys = self._index.keys
+        first = bisect_left(keys, name)
+        if first == len(keys) or not keys[first].startswith(name):
+            return None
+        as_directory = bisect_left(keys, key := name + b"/", first)
+        if keys[as_directory : as_directory + 1] == [key]:
+            return as_directory
+        return first if keys[first] == name else None
 
 
 EMPTY_TREE = Tree(GitObject.of(TREE, b""))

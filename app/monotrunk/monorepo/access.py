@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import replace
+from functools import lru_cache
 
 from monotrunk.auth.caller import ANONYMOUS, Caller
 from monotrunk.config import Config
@@ -58,4 +59,9 @@ class Access:
     def _admitted(self, caller: Caller, *, is_scoped: bool) -> Caller:
         """Where anyone may read everything, no token reads less."""
         read = caller.read if self._reads_need_token else ANONYMOUS.read
-        return replace(caller, is_scoped=is_scoped, read=read)
+        return _with_rights(caller, is_scoped, read)
+
+
+@lru_cache(maxsize=1024)  # Each request passes here several times.
+def _with_rights(caller: Caller, is_scoped: bool, read: tuple[str, ...]) -> Caller:
+    return replace(caller, is_scoped=is_scoped, read=read)

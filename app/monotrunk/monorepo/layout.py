@@ -25,7 +25,7 @@ class Layout:
 
     def guard_written(self, path: str, *, is_file: bool = False) -> None:
         """A file above the import dir would block every mount, and could never be removed."""
-        if self.is_in_imports(path) or (is_file and not self.can_have_tip(path)):
+        if not self.can_have_tip(path) if is_file else self.is_in_imports(path):
             raise self.not_allowed(path)
 
     def guard_removed(self, path: str) -> None:

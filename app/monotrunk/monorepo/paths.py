@@ -1,8 +1,8 @@
 """Path rules. Unless a function says otherwise, a path is canonical: `/` or `/a/b`."""
 
+import posixpath
 import re
-from collections.abc import Callable
-from itertools import accumulate
+from collections.abc import Callable, Sequence
 
 from monotrunk.git.names import is_reserved
 from monotrunk.monorepo.errors import bad_request, path_invalid, quoted
@@ -12,6 +12,10 @@ ROOT = "/"
 MAX_PATH_BYTES = 2048
 MAX_NAME_BYTES = 255
 MAX_DEPTH = 128
+
+# Names in this form break no rule, and a path this short reaches no limit. Most paths are both.
+_PLAIN = re.compile(r"(?:/\w[\w.-]*)+", re.ASCII)
+_SHORT = MAX_NAME_BYTES
 
 CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 # Python's `strip()` would also take U+001C to U+001F, which Unicode does not call white space.
@@ -47,7 +51,15 @@ def split(path: str) -> tuple[str, str]:
 
 def lineage(path: str) -> list[str]:
     """The root, each directory on the way down, and the path itself."""
-    return list(accumulate(names_of(path), join, initial=ROOT))
+    found, above = [ROOT], ""
+    for name in names_of(path):
+        found.append(above := f"{above}/{name}")
+    return found
+
+
+def common(directories: Sequence[str]) -> str:
+    """The deepest directory that they all lie within."""
+    return directories[0] if len(directories) == 1 else posixpath.commonpath(directories)
 
 
 def is_within(path: str, directory: str) -> bool:
@@ -96,6 +108,8 @@ def spelling_fault(text: str) -> str | None:
 
 def extent_fault(text: str, stored: Callable[[str], bytes] = unescaped) -> str | None:
     """`stored` gives the bytes that count: by default, those of a path that a listing spelled."""
+    if len(text) <= _SHORT:
+        return None
     if len(stored(text)) > MAX_PATH_BYTES:
         return f"path is longer than {MAX_PATH_BYTES} bytes"
     if len(names_of(text)) > MAX_DEPTH:
@@ -153,6 +167,9 @@ def entry_path(parent: str, name: str) -> str:
 
 def new_entry_path(parent: str, name: str, *, is_directory: bool) -> str:
     """Like `entry_path`, for an entry that is about to be made."""
+    path = f"{parent}/{name}"
+    if len(path) <= _SHORT and "/" not in name and _PLAIN.fullmatch(path):
+        return path
     path = entry_path(parent, name)
     refuse(path, limit_fault(path))
     if fault := reserved_fault(parent):

@@ -27,6 +27,9 @@ def configure_logging(level: str) -> None:
     logging.basicConfig(handlers=[handler], level=max(ours, logging.WARNING), force=True)
     logging.getLogger("monotrunk").setLevel(ours)
     logging.captureWarnings(True)
+    # No line shows these, and every request writes one. The logging HOWTO names these switches.
+    logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
+    logging._srcfile = None
     # The router cuts an answer off on purpose, and has logged the cause at its proper level.
     logging.getLogger("uvicorn.error").addFilter(lambda record: record.msg != _CUT_OFF)
 

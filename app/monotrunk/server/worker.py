@@ -18,6 +18,8 @@ from monotrunk.server.logs import log_loop_error
 from monotrunk.server.signals import on_stop_signal
 from monotrunk.storage.chores import in_background
 
+_ALLOCATIONS_PER_COLLECTION = 10_000
+
 
 class Worker:
     def __init__(self, config: Config, listeners: Listeners) -> None:
@@ -66,6 +68,8 @@ class Worker:
             )
             # What start-up made lives for good, so later collections need not look at it.
             gc.freeze()
+            # Nearly all that a request makes is freed by its end, without the collector.
+            gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
             self._server = _Server(options, on_ready, app.stopping)
             await self._server.serve([self._listeners.http])
             # Requests that outlasted the timeout were cancelled; they still need their resources.

@@ -38,14 +38,18 @@ class Operation:
     def parse_query(self, query: Mapping[str, str]) -> Json:
         """The declared query parameters, typed and with their defaults."""
         values: Json = {}
-        for parameter in self._query_parameters:
-            name, schema = parameter["name"], resolve(self._document, parameter["schema"])
+        for name, schema in self._query_schemas.items():
             if name in query:
                 values[name] = _typed(query[name], schema.get("type"))
             elif "default" in schema:
                 values[name] = schema["default"]
         _check(self._query_validator, values)
         return values
+
+    @cached_property
+    def _query_schemas(self) -> dict[str, Json]:
+        declared = self._query_parameters
+        return {each["name"]: resolve(self._document, each["schema"]) for each in declared}
 
     @cached_property
     def _query_parameters(self) -> list[Json]:

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Protocol
 from urllib.parse import parse_qsl, unquote_to_bytes
 
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import Receive, Scope
 
@@ -51,11 +51,20 @@ class ApiRequest(Request):
     ) -> None:
         super().__init__(scope, receive)
         self._budget = budget
+        self._has_whole_body = False
         self._stopping = stopping
         self._admission: tuple[Room, int] | None = None
         self.body_timeout = body_timeout
         # Closed once the response is sent, so what a stream reads from can live here.
         self.resources = AsyncExitStack()
+
+    def header(self, name: bytes) -> bytes:
+        """The first of this name, or nothing. For what each request asks, as `headers` is slow."""
+        value: bytes
+        for each, value in self.scope["headers"]:
+            if each == name:
+                return value
+        return b""
 
     def segment(self, name: str) -> str:
         """A path parameter, percent-decoded exactly once."""
@@ -104,19 +113,20 @@ class ApiRequest(Request):
     async def chunks(self, limit: int) -> AsyncIterator[bytes]:
         """The body, piece by piece. A body of exactly `limit` bytes passes."""
         # The parser has seen to it that the number fits 64 bits, but not to its leading zeros.
-        if int(self.headers.get("content-length", "").lstrip("0") or 0) > limit:
+        if int(self.header(b"content-length").lstrip(b"0") or 0) > limit:
             raise BodyTooLarge(limit)
-        stream, clock = self.stream(), asyncio.get_running_loop().time
+        clock = asyncio.get_running_loop().time
         received, patience = 0, self.body_timeout
-        while True:
+        while not self._has_whole_body:
             deadline = clock() + patience
             try:
                 async with asyncio.timeout_at(deadline):
-                    chunk = await anext(stream, None)
+                    message = await self.receive()
             except TimeoutError:
                 raise BodyStalled(self.body_timeout) from None
-            if chunk is None:
-                return
+            if message["type"] == "http.disconnect":
+                raise ClientDisconnect
+            chunk, self._has_whole_body = message["body"], not message["more_body"]
             # Waiting uses patience up and bytes earn it back, so a drip ends as silence does.
             earned = len(chunk) / SLOWEST_BYTES_PER_SECOND
             patience = min(max(deadline - clock(), 0) + earned, self.body_timeout)

@@ -7,6 +7,7 @@ import secrets
 import time
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import TypeVar
 
 import orjson
@@ -36,6 +37,11 @@ _REQUESTS = Counter("monotrunk_requests", "Requests answered", ["operation", "st
 _LATENCY = Histogram("monotrunk_request_seconds", "Time to the end of the answer", ["operation"])
 _REQUEST_ID = re.compile(r"[ -~]{1,128}")
 _CLIENT_LEFT = 499
+
+
+@cache
+def _metrics_of(operation: str, status: int) -> tuple[Counter, Histogram]:
+    return _REQUESTS.labels(operation, status), _LATENCY.labels(operation)
 
 
 def as_json(handler: Callable[[T, ApiRequest], Awaitable[object]], feature: T) -> Handler:
@@ -108,7 +114,7 @@ class Router:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         started = time.perf_counter()
         request = ApiRequest(scope, receive, self._body_timeout, self._budget, self.stopping)
-        request_id = request.headers.get("x-request-id", "")
+        request_id = request.header(b"x-request-id").decode("latin-1")
         if not _REQUEST_ID.fullmatch(request_id):
             request_id = secrets.token_hex(8)
         # `scope["path"]` is already decoded, which would turn `%2F` into a separator.
@@ -126,8 +132,9 @@ class Router:
             # The answer has begun. Leaving it unfinished makes the server drop the connection.
             status = _failure(error, request_id).status
         seconds = time.perf_counter() - started
-        _REQUESTS.labels(route.name, status).inc()
-        _LATENCY.labels(route.name).observe(seconds)
+        count, latency = _metrics_of(route.name, status)
+        count.inc()
+        latency.observe(seconds)
         log.info(
             "request",
             extra={

@@ -23,8 +23,7 @@ class _Unusable:
 
 async def identify(keyring: Keyring, request: ApiRequest) -> Principal:
     """The router's hook. It refuses nobody, since each API has its own order of checks."""
-    header = request.headers.get("authorization", "").encode("latin-1")
-    scheme, _, value = header.strip().partition(b" ")
+    scheme, _, value = request.header(b"authorization").strip().partition(b" ")
     is_bearer = scheme.lower() == b"bearer"
     secret = value.strip() if is_bearer else _password(scheme, value.strip())
     try:

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from monotrunk.auth.caller import Caller
+from monotrunk.git.names import has_checked_content
 from monotrunk.git.objects import BLOB, GitObject
+from monotrunk.git.tree import FILE_MODE, Entry
 from monotrunk.monorepo import paths
 from monotrunk.monorepo.errors import bad_request, quoted
 from monotrunk.monorepo.lfs import links
@@ -39,6 +41,8 @@ class Changes(NamedTuple):
     blobs: dict[str, GitObject]
     named: list[str]  # Every path and destination.
     parents: list[str]  # The directories that hold those, each once.
+    has_moves: bool
+    read_by_git: list[tuple[str, Entry]]  # By name: written files such as `.gitmodules`.
 
     def lfs_links(self, writer: Caller) -> Iterator[links.LinkChange]:
         for step in self.steps:
@@ -51,34 +55,39 @@ class Changes(NamedTuple):
 def parse_changes(asked: list[PathChange]) -> Changes:
     """Takes the content out of `asked`, so that a large commit is held only once."""
     steps: list[Write | Relocate | Delete] = []
-    blobs, named = {}, []
+    blobs, named, read_by_git, has_moves = {}, [], [], False
     for index, change in enumerate(asked):
         path, expected = change["path"], change.get("expected_oid")
         expected = expected and expected.lower()
         named.append(path)
         if change["op"] == "write":
-            _check_new(path)
+            name = _checked_name(path)
             blob = GitObject.of(BLOB, _take_content(change, f"changes.{index}"))
             blobs[blob.oid] = blob
             steps.append(Write(path, expected, blob.oid, change.get("executable")))
+            if has_checked_content(name):
+                read_by_git.append((name, Entry(FILE_MODE, blob.oid)))
             continue
         # Whatever its own name, an entry of a directory that can be listed can be taken away.
         paths.refuse(path, paths.extent_fault(paths.split(path)[0]))
         if change["op"] == "delete":
             steps.append(Delete(path, expected))
             continue
-        _check_new(to := change["to"])
+        _checked_name(to := change["to"])
         if paths.is_within(to, path):
             raise bad_request(f"cannot move {quoted(path)} onto itself or into its own subtree")
         named.append(to)
         steps.append(Relocate(path, expected, to))
+        has_moves = True
     parents = list(dict.fromkeys(paths.split(path)[0] for path in named))
     _limit_directories(parents)
-    return Changes(steps, blobs, named, parents)
+    return Changes(steps, blobs, named, parents, has_moves, read_by_git)
 
 
-def _check_new(path: str) -> None:
-    paths.new_entry_path(*paths.split(path), is_directory=False)
+def _checked_name(new_path: str) -> str:
+    parent, name = paths.split(new_path)
+    paths.new_entry_path(parent, name, is_directory=False)
+    return name
 
 
 def _take_content(change: WriteChange, field: str) -> bytes:

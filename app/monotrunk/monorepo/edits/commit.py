@@ -11,7 +11,6 @@ from monotrunk.git.incoming import Incoming, fits_in_row, quarantine
 from monotrunk.git.objects import Description
 from monotrunk.git.process import Priority
 from monotrunk.git.repository import Repository
-from monotrunk.git.tree import FILE_MODE, Entry
 from monotrunk.monorepo import paths
 from monotrunk.monorepo.edits import overlay
 from monotrunk.monorepo.edits.changes import Changes, Relocate, Write, parse_changes
@@ -68,7 +67,7 @@ async def commit_changes(monorepo: Monorepo, caller: Caller, body: CommitRequest
 
 
 async def _parse(asked: list[PathChange]) -> Changes:
-    size = sum(len(value) for each in asked for value in each.values() if isinstance(value, str))
+    size = sum([len(value) for each in asked for value in each.values() if type(value) is str])
     if size > _THREAD_CHARACTERS:
         return await asyncio.to_thread(parse_changes, asked)
     return parse_changes(asked)
@@ -99,13 +98,12 @@ class _Commit:
             editor.require(*([self.branch.path] if self.branch else changes.parents))
         if not imported:
             self._guard_layout()
-        if not (imported or self.branch):
+        if changes.has_moves and not (imported or self.branch):
             await self._rehearse_moves()
         repository = imported.repository if imported else monorepo.repository
         self.lfs_links = list(changes.lfs_links(editor))
-        written = (each for each in changes.steps if isinstance(each, Write))
-        files = [(paths.split(each.path)[1], Entry(FILE_MODE, each.blob)) for each in written]
-        await trees.check_new_content(repository, files, changes.blobs)
+        if files := changes.read_by_git:
+            await trees.check_new_content(repository, files, changes.blobs)
         if fits_in_row(changes.blobs.values()):
             return await self._queue(editor)
         if self.receipt and await self.receipt.first_answer(monorepo.database):
@@ -138,8 +136,6 @@ class _Commit:
 
     async def _rehearse_moves(self) -> None:
         """Finds which directories go where, and walks them, so that the writer need not."""
-        if not any(isinstance(each, Relocate) for each in self.changes.steps):
-            return
         repository = self.monorepo.repository
         root = await repository.tree_of(await tips.committed_root(self.monorepo.database))
         rehearsal = Overlay(repository, root, paths.ROOT)
@@ -178,8 +174,8 @@ class _Commit:
         owner = self.imported or self.branch
         laid = Overlay(batch, draft.root, owner.path if owner else paths.ROOT)
         await laid.apply(changes.steps)
-        renamed = ((paths.split(path)[1], entry) for path, entry in laid.moved_files)
-        await trees.check_content(batch, *renamed, at_hand=changes.blobs)
+        if renamed := [(paths.split(path)[1], entry) for path, entry in laid.moved_files]:
+            await trees.check_content(batch, *renamed, at_hand=changes.blobs)
         if self.upload:
             batch.add_incoming(self.upload)
         else:
@@ -187,7 +183,7 @@ class _Commit:
                 batch.add(blob)
         folders, removed = laid.folders(), []
         root = overlay.build(batch, folders)
-        if not self.imported:
+        if not self.imported and changes.has_moves:
             await self._survey_moved(draft, folders)
         if not owner:
             for path in laid.removed_directories:

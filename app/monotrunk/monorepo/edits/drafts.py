@@ -1,6 +1,5 @@
 """Where an API edit goes: straight onto the trunk, into a change list, or into an ImportRepo."""
 
-import posixpath
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
@@ -90,10 +89,11 @@ class _TrunkDraft(Draft):
         raise path_uninitialized(written if makes_directory else paths.split(written)[0])
 
     async def work_across(self, directories: Sequence[str], written: Sequence[str]) -> None:
+        self.scope, _ = (await tips.at_and_above(self.batch, paths.common(directories))).popitem()
+        if self.scope != paths.ROOT:
+            return
         known = await self._tips_at_and_above(directories)
-        shared = paths.lineage(posixpath.commonpath(directories))
-        self.scope = next(each for each in reversed(shared) if each in known)
-        for path in written if self.scope == paths.ROOT else ():
+        for path in written:
             _, top, *below = paths.lineage(path)
             if not below or not (top in known or self.layout.is_under_a_root(path)):
                 raise self.layout.not_allowed(path)
@@ -113,7 +113,7 @@ class _TrunkDraft(Draft):
         commit = await landing.land_root(
             batch, cause, scope, root, description, followers - {scope}, self.carried.brought[None]
         )
-        batch.journal.narrow(commit, posixpath.commonpath(changed))
+        batch.journal.narrow(commit, paths.common(changed))
         return Landed(commit, scope, None)
 
 

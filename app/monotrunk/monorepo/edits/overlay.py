@@ -59,8 +59,13 @@ class Overlay:
         self._root = Folder(root, top)
 
     async def apply(self, steps: Iterable[Write | Relocate | Delete]) -> None:
+        written_in, parent = None, None
         for step in steps:
-            parent, name = await self._parent_of(step.path, makes=isinstance(step, Write))
+            # Only a move or a deletion could take the last write's directory away.
+            directory, _, name = step.path.rpartition("/")
+            if directory != written_in:
+                parent, name = await self._parent_of(step.path, makes=isinstance(step, Write))
+            written_in = directory if isinstance(step, Write) else None
             found = parent.get(name) if parent else None
             _require_expected(step.path, step.expected, found)
             if parent and isinstance(step, Write):

@@ -14,6 +14,7 @@ from monotrunk.monorepo.history.archives import open_archive
 from monotrunk.monorepo.history.files import find_file
 from monotrunk.monorepo.history.revisions import locate
 from monotrunk.monorepo.history.selection import select
+from monotrunk.monorepo.lfs.objects import behind_pointer
 from monotrunk.monorepo.service import Monorepo
 from monotrunk.web import downloads
 from monotrunk.web.json_errors import json_error
@@ -26,13 +27,17 @@ async def get_raw_file(monorepo: Monorepo, request: ApiRequest) -> Response:
     caller = monorepo.access.reader(caller_of(request))
     query = request.operation.parse_query(request.query)
     file = await find_file(monorepo, caller, query["path"], query.get("rev", ""))
-    large = None if query["pointer"] else await file.lfs_object(monorepo, caller)
+    content = await file.small_content()
+    large = None if query["pointer"] else await behind_pointer(monorepo, caller, content or b"")
     etag = f'"{(large or file).oid}"'
     headers = downloads.attachment_headers(paths.split(file.path)[1]) | {"etag": etag}
     if downloads.is_unchanged(request.headers, etag):
         return Response(None, 304, headers)
     if large:
         return await answer_download(request, large.size, large.open, headers, json_error)
+    if content is not None and "range" not in request.headers:
+        headers["accept-ranges"] = "bytes"
+        return Response(content, 200, headers, "application/octet-stream")
     size, chunks = await request.resources.enter_async_context(file.open())
 
     def open_part(part: range | None) -> nullcontext[AsyncIterator[bytes]]:

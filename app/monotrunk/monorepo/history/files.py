@@ -26,13 +26,16 @@ class FoundFile(NamedTuple):
                 raise MissingObject(self.oid)
             yield blob
 
-    async def lfs_object(self, monorepo: Monorepo, caller: Caller) -> LfsObject | None:
-        """What the file stands for, if it is a pointer and the caller may read that."""
+    async def small_content(self) -> bytes | None:
+        """None for a file that only `open` can read."""
         try:
-            content = await self.repository.small_blob(self.oid)
+            return await self.repository.small_blob(self.oid)
         except TooLarge:
             return None
-        return await behind_pointer(monorepo, caller, content or b"")
+
+    async def lfs_object(self, monorepo: Monorepo, caller: Caller) -> LfsObject | None:
+        """What the file stands for, if it is a pointer and the caller may read that."""
+        return await behind_pointer(monorepo, caller, await self.small_content() or b"")
 
 
 async def find_file(monorepo: Monorepo, caller: Caller, path: str, rev: str = "") -> FoundFile:
