@@ -244,6 +244,19 @@ def test_change_lists_outside_do_not_exist(reviewed, git):
     assert git.init(unique()).run("fetch", agent.url(SCOPE), head).returncode
 
 
+def test_a_write_does_not_tell_whether_a_hidden_change_list_exists(reviewed):
+    agent, staff = reviewed.agent, reviewed.staff
+
+    def write(link):
+        return agent.create(SCOPE, unique(), mode={"try_reuse": link})
+
+    theirs = ok(staff.create(OUTSIDE, unique(), mode="force_create"))["cl_link"]
+    for link in (reviewed.link, theirs):
+        assert answer(write(link), link) == answer(write("AAAAAAAA"), "AAAAAAAA")
+    own = ok(write(None))["cl_link"]
+    assert ok(write(own))["cl_link"] == own
+
+
 def test_scopes_confine_nobody_where_anyone_may_read(trunk):
     narrow = trunk.using(issue(trunk.server, owner="narrow", read=["/doc"]))
     assert narrow.text("/project/fixed/a.txt") == "a\n"

@@ -173,7 +173,7 @@ async def submit_edit(
 
     async def in_review(batch: WriteBatch) -> T:
         origin = Origin.of_edit(author, caller)
-        known = await _pick_change_list(batch, origin, mode)
+        known = await _pick_change_list(batch, caller, origin, mode)
         parent = known.head if known else await tips.root_tip(batch)
         return await edit(_ReviewDraft(batch, await batch.tree_of(parent), origin, parent, known))
 
@@ -212,7 +212,7 @@ async def submit_in_import(
 
 
 async def _pick_change_list(
-    batch: WriteBatch, origin: Origin, mode: WriteMode | None
+    batch: WriteBatch, caller: Caller, origin: Origin, mode: WriteMode | None
 ) -> ChangeList | None:
     if mode == "force_create":
         return None
@@ -220,6 +220,10 @@ async def _pick_change_list(
     if link is None:
         return await change_lists.find_open(batch.transaction, origin)
     named = await change_lists.load(batch.transaction, link)
+    # A confined reader cannot read even its own on `/`, but may go on writing to it.
+    is_own = named.token_name is not None and named.token_name == origin.token_name
+    if not (is_own or caller.may_read(named.path)):
+        raise change_lists.unknown(link)
     if named.status != "Open" or named.branch is not None:
         raise conflict(f"change list {link} is not an open change list of this API")
     if named.token_name not in (None, origin.token_name):
