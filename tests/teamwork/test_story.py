@@ -80,6 +80,9 @@ def test_from_a_branch_to_a_merge(strict_shop, tmp_path, monkeypatch):
 
     lead("review", "comment", link, "Half to even? \x1b]0;x\x07", "--on", "refund.py:4")
     assert "refund.py:4\n    Half to even? \\x1b]0;x\\x07" in agent("review", "show", link)
+    agent("review", "close", link)
+    assert "reopen it first" in lead("review", "approve", link, status=1)
+    agent("review", "reopen", link)
     assert "cannot approve" in agent("review", "approve", link, status=1)
     assert "cannot merge yet" in agent("review", "merge", link, status=1)
     assert "is now at" in lead("review", "approve", link, "--head", "0" * 7, status=1)

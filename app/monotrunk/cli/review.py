@@ -182,6 +182,16 @@ def close(link: str) -> None:
     click.echo(f"Closed {link}.")
 
 
+@review.command()
+@link_argument
+@connection_options
+def reopen(link: str) -> None:
+    """Open a closed change list again."""
+    with _connected() as api:
+        api.reopen(link)
+    click.echo(f"Reopened {link}.")
+
+
 def _head_of(api: "ReviewApi", link: str, expected: str | None) -> str:
     head = api.detail(link)["head"]
     if not head.startswith(expected or ""):

@@ -67,6 +67,9 @@ class ReviewApi(ServerApi):
     def close_change_list(self, link: str) -> None:
         self._call("POST", f"/cl/{link}/close")
 
+    def reopen(self, link: str) -> None:
+        self._call("POST", f"/cl/{link}/reopen")
+
     def _post(self, route: str, body: object) -> Any:
         return self._call("POST", route, orjson.dumps(body))
 
