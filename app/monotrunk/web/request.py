@@ -60,8 +60,8 @@ class ApiRequest(Request):
 
     def header(self, name: bytes) -> bytes:
         """The first of this name, or nothing. For what each request asks, as `headers` is slow."""
-        value: bytes
-        for each, value in self.scope["headers"]:
+        fields: list[tuple[bytes, bytes]] = self.scope["headers"]
+        for each, value in fields:
             if each == name:
                 return value
         return b""
