@@ -1,8 +1,9 @@
--- The newest matches among all passages. Run after planner_use_values, so that the plan starts
+-- The newest matches among all passages. Run after planner_prepare, so that the plan starts
 -- from the words or from the sessions, whichever are fewer.
 -- Parameters: $1 deployment_id, $2 tenant_id, $3 repo prefixes (each ends in a slash),
 --   $4 producer_id or null, $5 the token that created them or null for any, $6 agent or null,
---   $7 earliest time or null, $8 role or null, $9 a tsquery, $10 id to start below, $11 row limit.
+--   $7 earliest time or null, $8 role or null, $9 a tsquery, $10 id to start below, $11 row limit,
+--   $12 the prefixes without their last slash.
 -- Locks: none.
 SELECT p.id
 FROM agent_capture_passage AS p
@@ -14,10 +15,9 @@ WHERE
     AND ($7::timestamptz IS NULL OR p.happened_at >= $7)
     AND ($8::text IS NULL OR p.kind = $8)
     AND s.deployment_id = $1 AND s.tenant_id = $2
-    AND EXISTS (
-        SELECT 1 FROM unnest($3::text[]) AS r (prefix)
-        WHERE starts_with(s.repo_id || '/', r.prefix)
-    )
+    -- Spelled so that the planner can count the sessions. If it took them for few, it would look
+    -- the words up once for each.
+    AND (s.repo_id ^@ any($3::text[]) OR s.repo_id = any($12::text[]))  -- noqa: PRS
     AND ($4::text IS NULL OR s.producer_id = $4)
     AND ($5::bigint IS NULL OR s.token_id = $5)
     AND (

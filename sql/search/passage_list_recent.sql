@@ -1,5 +1,5 @@
 -- The matches among the newest passages, which is enough for a common word. Run after
--- planner_use_values, so that absent filters drop out.
+-- planner_prepare, so that absent filters drop out.
 -- Parameters: $1 deployment_id, $2 tenant_id, $3 repo prefixes (each ends in a slash),
 --   $4 producer_id or null, $5 the token that created them or null for any, $6 agent or null,
 --   $7 earliest time or null, $8 role or null, $9 a tsquery, $10 id to start below, $11 row limit.

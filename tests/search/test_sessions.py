@@ -86,6 +86,7 @@ def test_it_finds_words_phrases_and_parts_in_any_script(api, q, expected):
         ({}, ["prompt", "reply"]),
         ({"role": "reply"}, ["reply"]),
         ({"path": "/project/pay"}, ["reply"]),
+        ({"path": "/project"}, ["prompt", "reply"]),
         ({"since": at(25).isoformat()}, ["prompt"]),
         ({"agent": "codex"}, []),
         ({"agent": "claude-code", "owner": "agent"}, ["prompt", "reply"]),

@@ -27,13 +27,14 @@ async def search_turns(
 ) -> SessionHitPage:
     """A cursor is the id of the last passage that was looked at."""
     filters = (*selection.parameters(tenant, caller), role)
+    repos = [prefix.removesuffix("/") for prefix in selection.prefixes(caller)]
     query = SearchQuery(text)
     hits: dict[tuple[int, int], SessionHit] = {}
     below: int | None = MAX_INT if page.cursor is None else page.cursor
     for count in (page.rows_to_fetch, _MAX_CANDIDATES):
         if below is None or len(hits) == page.limit:
             break
-        ids = await _candidates(tenant, (*filters, query.tsquery, below, count), count)
+        ids = await _candidates(tenant, (*filters, query.tsquery, below, count), repos, count)
         last = await _read(tenant, query, ids, hits, page.limit)
         below = None if len(ids) < count and last in (None, *ids[-1:]) else last
     if sessions := sorted({capture_id for capture_id, _ in hits}):
@@ -43,12 +44,14 @@ async def search_turns(
     return {"items": list(hits.values()), "next_cursor": None if below is None else str(below)}
 
 
-async def _candidates(tenant: Tenant, parameters: Sequence[object], count: int) -> list[int]:
+async def _candidates(
+    tenant: Tenant, parameters: Sequence[object], repos: list[str], count: int
+) -> list[int]:
     async with tenant.database.transaction() as transaction:
-        await transaction.execute("storage/planner_use_values")
+        await transaction.execute("search/planner_prepare")
         rows = await transaction.fetch("search/passage_list_recent", *parameters)
         if len(rows) < count:
-            rows = await transaction.fetch("search/passage_find", *parameters)
+            rows = await transaction.fetch("search/passage_find", *parameters, repos)
     return [row["id"] for row in rows]
 
 

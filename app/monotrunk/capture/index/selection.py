@@ -1,6 +1,6 @@
 """The sessions that a search or a sum is over."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple, Self
 
@@ -22,10 +22,15 @@ class SessionSelection(NamedTuple):
         since = parse_time("since", query.get("since"))
         return cls(query.get("path", ""), query.get("owner"), query.get("agent"), since)
 
-    def parameters(self, tenant: Tenant, caller: Caller) -> tuple[object, ...]:
-        """The first seven of a query, narrowed to what the caller may read."""
+    def prefixes(self, caller: Caller) -> Sequence[str]:
+        """Of the repos, narrowed to what the caller may read."""
         prefixes = narrow(require_capture_token(caller).prefixes, as_prefix(self.path.strip()))
-        owner = caller.readable_producer if self.owner is None else self.owner
-        if caller.readable_producer not in (None, owner):
-            prefixes = []
-        return *tenant.scope, prefixes, owner, caller.readable_uploader, self.agent, self.since
+        return prefixes if caller.readable_producer in (None, self._owner(caller)) else []
+
+    def parameters(self, tenant: Tenant, caller: Caller) -> tuple[object, ...]:
+        """The first seven of a query, narrowed in the same way."""
+        readable = self.prefixes(caller), self._owner(caller), caller.readable_uploader
+        return *tenant.scope, *readable, self.agent, self.since
+
+    def _owner(self, caller: Caller) -> str | None:
+        return caller.readable_producer if self.owner is None else self.owner
