@@ -76,7 +76,8 @@ def _find(
     at = 0
     while match := pattern.search(folded, at):
         start, end = places[match.start()], places[match.end()]
-        if words.is_edge(text, start) and words.is_edge(text, end):
+        splits_a_letter = any(n and places[n] == places[n - 1] for n in match.span())
+        if not splits_a_letter and words.is_edge(text, start) and words.is_edge(text, end):
             return start, end
         at = match.start() + 1
     return None
