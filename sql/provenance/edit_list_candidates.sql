@@ -16,7 +16,7 @@ WITH found AS (
     CROSS JOIN LATERAL (
         SELECT
             e.id, e.capture_id, e.path, e.reach, e.earliest_at, e.latest_at, e.turn, e.twin_key,
-            e.line_keys, e.local_path, e.git_email, s.producer_id
+            e.line_keys, e.local_path, e.git_email, e.prompt_turn, s.producer_id
         FROM agent_capture_edit AS e
         INNER JOIN agent_capture_session AS s ON e.capture_id = s.id
         WHERE
@@ -41,6 +41,7 @@ WITH found AS (
 
 SELECT
     found.id, found.path, found.reach, found.line_keys, found.local_path, found.git_email,
+    found.earliest_at, found.latest_at, found.capture_id, found.prompt_turn,
     found.producer_id || ' ' || i.family AS family,
     array(
         SELECT unnest(k.used)

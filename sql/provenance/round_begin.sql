@@ -1,6 +1,7 @@
 -- Queues all that has landed, unless that has been done for this matcher or for a newer one.
 -- Higher directories go first, since the first release left their copies below unmarked.
--- Parameters: $1 deployment_id, $2 tenant_id, $3 the matcher's version.
+-- Parameters: $1 deployment_id, $2 tenant_id, $3 the matcher's version, $4 how long a commit's
+--   window is at the least.
 -- Locks: the tenant's round.
 WITH begun AS (
     INSERT INTO provenance_round AS r (deployment_id, tenant_id, matcher_version, landing_id)
@@ -13,8 +14,11 @@ WITH begun AS (
 
 outdated AS (
     UPDATE provenance_commit
-    SET due_at = now(), is_diffed = FALSE
-    WHERE deployment_id = $1 AND tenant_id = $2 AND is_diffed AND EXISTS (SELECT 1 FROM begun)
+    SET
+        due_at = CASE WHEN is_diffed THEN now() ELSE due_at END,
+        is_diffed = FALSE,
+        opened_at = least(opened_at, closed_at - $4::interval)
+    WHERE deployment_id = $1 AND tenant_id = $2 AND EXISTS (SELECT 1 FROM begun)
 ),
 
 heads AS (

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from monotrunk.capture.paths import as_prefix
 from monotrunk.capture.tenant import Tenant
 from monotrunk.git.repository import Repository
+from monotrunk.provenance.commit_authors import addresses_of
 from monotrunk.provenance.commit_diffs import CommitDiff, read_whole
-from monotrunk.provenance.commit_times import EditWindow
+from monotrunk.provenance.commit_times import EditTimes, EditWindow, times_of
 from monotrunk.provenance.matching.diffs import FileDiff
 from monotrunk.provenance.matching.edits import CandidateEdit
 from monotrunk.provenance.matching.rules import Matched, match
@@ -34,7 +35,7 @@ async def match_commit(
 ) -> Matched:
     """Without an id, it comes after every commit of its time that is on a main branch."""
     growing = [file for file in diff.files if any(block.added for block in file.blocks)]
-    if not growing:
+    if not (growing and diff.commit):
         return Matched([], {})
     own = list({name: None for file in growing for name in (file.path, file.old_path)})
     hashes = await asyncio.to_thread(_triples_of, growing)
@@ -50,8 +51,14 @@ async def match_commit(
         list(dict.fromkeys([*own, *(row["path"] for row in elsewhere)])),
         *(len(own), commit_id, window.committed_by, _MAX_EDITS_OF_A_PATH, _MAX_KEY_BYTES),
     )
-    edits = await asyncio.to_thread(lambda: [_candidate(row, diff.addresses) for row in rows])
-    files = await read_whole(repository, diff, {each.path for each in edits if each.lines.is_blind})
+    parent = (
+        await repository.commit(diff.commit.parents[0]) if rows and diff.commit.parents else None
+    )
+    addresses, times = addresses_of(diff.commit), times_of(diff.commit, parent)
+    edits = await asyncio.to_thread(_candidates, rows, addresses, times)
+    # An edit of another name may be one of a file that the commit has under its new name.
+    paths = {each.path for each in edits}
+    files = await read_whole(repository, diff, paths if paths <= set(own) else set(own))
     return await asyncio.to_thread(match, files, edits)
 
 
@@ -61,7 +68,14 @@ def _triples_of(files: Sequence[FileDiff]) -> list[int]:
     return hashes[:: len(hashes) // _MAX_TRIPLES + 1]
 
 
-def _candidate(row: Row, addresses: frozenset[str]) -> CandidateEdit:
+def _candidates(
+    rows: Sequence[Row], addresses: frozenset[str], times: EditTimes
+) -> list[CandidateEdit]:
+    edits = (_candidate(row, addresses, times) for row in rows)
+    return [edit for edit in edits if not (edit.is_outsider and edit.is_stale)]
+
+
+def _candidate(row: Row, addresses: frozenset[str], times: EditTimes) -> CandidateEdit:
     path, lines = row["path"], KeyedEdit.load(row["line_keys"])
     local = row["local_path"].split("/")
     clone = "/".join(local[: len(local) - shared_length(local[::-1], path.split("/")[::-1])])
@@ -75,4 +89,8 @@ def _candidate(row: Row, addresses: frozenset[str]) -> CandidateEdit:
         lines,
         row["used"],
         is_outsider,
+        is_late=row["earliest_at"] > times.authored_by,
+        is_stale=row["latest_at"] < times.usual_since,
+        is_passed_over=bool(times.last_commit_at and row["latest_at"] < times.last_commit_at),
+        prompt=(row["capture_id"], row["prompt_turn"]),
     )

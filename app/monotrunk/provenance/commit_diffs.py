@@ -1,7 +1,7 @@
 """The lines that a commit itself adds and removes, from Git."""
 
 import asyncio
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -13,10 +13,8 @@ from monotrunk.git.repository import Repository
 from monotrunk.git.workspace import Workspace
 from monotrunk.monorepo import paths
 from monotrunk.monorepo.spelling import spelled_path
-from monotrunk.provenance.commit_authors import addresses_of
 from monotrunk.provenance.matching.diffs import DiffBlock, FileDiff, read_patch
-from monotrunk.transcripts.added_lines import split_lines
-from monotrunk.transcripts.line_keys import line_key
+from monotrunk.provenance.matching.realigning import may_be_misaligned
 
 # Bounds the matcher's memory. The files with the most lines, mostly generated ones, are left out.
 MAX_CHANGED_LINES = 100_000
@@ -27,7 +25,7 @@ _MAX_WHOLE_BYTES = 4 * 1024 * 1024
 class CommitDiff(NamedTuple):
     files: list[FileDiff]
     blobs: dict[str, str]  # By path.
-    addresses: frozenset[str] = frozenset()  # Of its authors.
+    commit: Commit | None = None
 
     @property
     def line_count(self) -> int:
@@ -47,28 +45,32 @@ async def diff_of(workspace: Workspace, scope: str, commit: Commit) -> CommitDif
         other = await _diff(workspace, scope, parent, commit.oid, only)
         new = {f.path: {n for block in f.blocks for n in block.numbers} for f in other.files}
         diff.files[:] = (_narrowed(file, new.get(file.path, set())) for file in diff.files)
-    return diff._replace(addresses=addresses_of(commit))
+    return diff._replace(commit=commit)
 
 
 async def read_whole(
     repository: Repository, diff: CommitDiff, wanted: Container[str]
 ) -> list[FileDiff]:
-    """The files, of which those with a wanted name get their whole text, as far as that fits."""
-    files, room = [], _MAX_WHOLE_BYTES
-    for file in diff.files:
-        content = b""
-        if room > 0 and (file.path in wanted or file.old_path in wanted):
+    """The files, with their whole text where it is needed or a name is wanted, as far as it fits.
+
+    Those that may be misaligned go first, since moves must not depend on which edits are known.
+    """
+    texts, room = {}, _MAX_WHOLE_BYTES
+    growing = [file for file in diff.files if any(block.added for block in file.blocks)]
+    named = [file for file in growing if file.path in wanted or file.old_path in wanted]
+    for path in {file.path: None for file in (*filter(may_be_misaligned, growing), *named)}:
+        if room > 0:
             with suppress(TooLarge):
-                content = await repository.small_blob(diff.blobs[file.path]) or b""
-        room -= len(content)
-        files.append(
-            file._replace(whole=await asyncio.to_thread(_keys, content)) if content else file
-        )
-    return files
+                texts[path] = await repository.small_blob(diff.blobs[path]) or b""
+                room -= len(texts[path])
+    return await asyncio.to_thread(_with_texts, diff.files, texts) if texts else diff.files
 
 
-def _keys(content: bytes) -> list[str]:
-    return [line_key(line) for line in split_lines(content.decode(errors="replace"))]
+def _with_texts(files: Sequence[FileDiff], texts: Mapping[str, bytes]) -> list[FileDiff]:
+    return [
+        file.with_text(text.decode(errors="replace")) if (text := texts.get(file.path)) else file
+        for file in files
+    ]
 
 
 async def _diff(
@@ -102,4 +104,4 @@ def _narrowed(file: FileDiff, numbers: set[int]) -> FileDiff:
                 blocks[-1].added.append(key)
             else:
                 kept[number] = key
-    return file._replace(blocks=blocks, kept=kept)
+    return file._replace(blocks=blocks, kept=kept, is_of_merge=True)

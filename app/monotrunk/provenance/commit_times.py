@@ -5,9 +5,11 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
-from monotrunk.git.objects import Commit
+from monotrunk.git.objects import Commit, Signature
 
 _BEFORE_AUTHORING = timedelta(days=3)
+# A forge squashes a reviewed branch under a new message and date, and keeps nothing of the old.
+BEFORE_CLOSING = timedelta(days=14)
 # One shell command can write a file and commit it, and the edit has the time of its result.
 _AFTER_COMMITTING = timedelta(minutes=2)
 _LAST_SECOND = int(datetime(9000, 1, 1, tzinfo=UTC).timestamp())
@@ -25,15 +27,35 @@ class EditWindow(NamedTuple):
         return self.closed_at - _AFTER_COMMITTING + timedelta(seconds=1)
 
 
+class EditTimes(NamedTuple):
+    """What a commit's dates say about the edits within its window."""
+
+    usual_since: datetime
+    authored_by: datetime
+    last_commit_at: datetime | None  # Of its parent, if that has the same author.
+
+
 def window_of(commit: Commit) -> EditWindow:
+    closed_at = _time_of(commit.description.committer) + _AFTER_COMMITTING
+    return EditWindow(min(_usual_since(commit), closed_at - BEFORE_CLOSING), closed_at)
+
+
+def times_of(commit: Commit, parent: Commit | None) -> EditTimes:
+    author, before = commit.description.author, parent and parent.description.author
+    is_own = before and before.email.lower() == author.email.lower()
+    last_commit_at = _time_of(before) if before and is_own else None
+    return EditTimes(_usual_since(commit), _time_of(author) + timedelta(seconds=1), last_commit_at)
+
+
+def _time_of(signature: Signature) -> datetime:
+    return datetime.fromtimestamp(min(signature.seconds, _LAST_SECOND), UTC)
+
+
+def _usual_since(commit: Commit) -> datetime:
     said = commit.description
-    authored, committed = (
-        datetime.fromtimestamp(min(each.seconds, _LAST_SECOND), UTC)
-        for each in (said.author, said.committer)
-    )
-    opened_at = min(authored, committed) - _BEFORE_AUTHORING
+    opened_at = min(_time_of(said.author), _time_of(said.committer)) - _BEFORE_AUTHORING
     for date in _SQUASHED_DATE.findall(said.message):
         with suppress(ValueError, OverflowError):
             squashed = datetime.strptime(date.decode(), "%a %b %d %H:%M:%S %Y %z")
             opened_at = min(opened_at, squashed.astimezone(UTC) - _BEFORE_AUTHORING)
-    return EditWindow(opened_at, committed + _AFTER_COMMITTING)
+    return opened_at

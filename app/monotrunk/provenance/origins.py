@@ -16,7 +16,10 @@ _Value = TypeVar("_Value")
 
 
 class MovedLines(NamedTuple):
-    """From one file of a commit's first parent. The lists run in step."""
+    """From one file of a commit's first parent. The lists run in step.
+
+    A negative number stands for a displaced line, which Git wrongly takes for the old one.
+    """
 
     path: str
     numbers: list[int]
@@ -34,11 +37,12 @@ class LineOrigin(NamedTuple):
 
 def moves_of(matched: Matched) -> list[MovedLines]:
     moves: dict[tuple[str, str], MovedLines] = {}
-    for path, moved in matched.moved.items():
-        for number, (old_path, old_number) in moved.items():
-            move = moves.setdefault((path, old_path), MovedLines(path, [], old_path, []))
-            move.numbers.append(number)
-            move.old_numbers.append(old_number)
+    for sign, files in ((1, matched.moved), (-1, matched.displaced)):
+        for path, lines in files.items():
+            for number, (old_path, old_number) in lines.items():
+                move = moves.setdefault((path, old_path), MovedLines(path, [], old_path, []))
+                move.numbers.append(sign * number)
+                move.old_numbers.append(old_number)
     return list(moves.values())
 
 

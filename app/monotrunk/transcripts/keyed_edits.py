@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from itertools import groupby
 from typing import NamedTuple, Self
 
-from monotrunk.transcripts.added_lines import line_origins, split_lines
+from monotrunk.transcripts.added_lines import line_origins, shared_length, split_lines
 from monotrunk.transcripts.line_keys import line_key
 from monotrunk.transcripts.reader import Diff, Edit
 
@@ -48,7 +48,12 @@ class KeyedEdit(NamedTuple):
 
     def without(self, before: list[str]) -> Self:
         """Takes the lines out that are known to have been in the file."""
-        kept = line_origins(before, list(self.known.values()))
+        after = list(self.known.values())
+        start = shared_length(before, after)
+        end = shared_length(reversed(before[start:]), reversed(after[start:]))
+        # The ends first: where a function was copied, few of its lines are unique.
+        middle = line_origins(before[start : len(before) - end], after[start : len(after) - end])
+        kept = {*range(start), *(start + at for at in middle), *range(len(after) - end, len(after))}
         old = {number for at, number in enumerate(self.known) if at in kept}
         return self._replace(numbers=[number for number in self.numbers if number not in old])
 

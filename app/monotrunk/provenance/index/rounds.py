@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 from datetime import timedelta
 from typing import NamedTuple
 
+from monotrunk.provenance.commit_times import BEFORE_CLOSING
 from monotrunk.provenance.matching.rules import MATCHER_VERSION
 from monotrunk.provenance.service import Provenance
 from monotrunk.storage.chores import put_off
@@ -25,7 +26,7 @@ class HeldRound(NamedTuple):
 async def begin_round(provenance: Provenance) -> None:
     tenant = provenance.tenant
     database = tenant.database.for_maintenance()
-    await database.execute("provenance/round_begin", *tenant.scope, MATCHER_VERSION)
+    await database.execute("provenance/round_begin", *tenant.scope, MATCHER_VERSION, BEFORE_CLOSING)
 
 
 async def in_turn(provenance: Provenance, step: Callable[[HeldRound], Awaitable[None]]) -> bool:

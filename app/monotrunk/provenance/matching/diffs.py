@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
+from monotrunk.transcripts.added_lines import split_lines
 from monotrunk.transcripts.line_keys import line_key
 
 _HUNK_HEADER = re.compile(r"@@ -(\d+)(?:,\d+)? \+(\d+)")
@@ -21,13 +22,25 @@ class DiffBlock(NamedTuple):
     def numbers(self) -> range:
         return range(self.start, self.start + len(self.added))
 
+    @property
+    def old_numbers(self) -> range:
+        return range(self.old_start, self.old_start + len(self.removed))
+
 
 class FileDiff(NamedTuple):
     path: str  # In the monorepo.
     old_path: str  # The same, unless the file was renamed.
     blocks: list[DiffBlock]
     kept: Mapping[int, str] = {}  # Keys of the lines around the blocks, by their new numbers.
-    whole: Sequence[str] = ()  # Keys of the new file. Read only where a blind write needs them.
+    whole: Sequence[str] = ()  # Keys of the new file. Read only where they are needed.
+    unindented: frozenset[int] = frozenset()  # Among the added lines or, given `whole`, among all.
+    old_unindented: frozenset[int] = frozenset()  # Among the removed lines.
+    is_of_merge: bool = False  # Then the blocks lack what came from the other parents.
+
+    def with_text(self, text: str) -> Self:
+        lines = split_lines(text)
+        unindented = frozenset(n for n, line in enumerate(lines, 1) if line[:1].strip())
+        return self._replace(whole=[*map(line_key, lines)], unindented=unindented)
 
     @property
     def added(self) -> dict[int, str]:
@@ -37,6 +50,8 @@ class FileDiff(NamedTuple):
     @property
     def before(self) -> list[str]:
         """The keys of the old file, given `whole`."""
+        if not (self.kept or self.added):
+            return [key for block in self.blocks for key in block.removed]
         keys: list[str] = []
         taken = 0
         for block in self.blocks if self.whole else ():
@@ -48,6 +63,7 @@ class FileDiff(NamedTuple):
 def read_patch(path: str, old_path: str, patch: bytes) -> FileDiff:
     blocks: list[DiffBlock] = []
     kept = {}
+    unindented: dict[str, set[int]] = {"+": set(), "-": set()}
     block: DiffBlock | None = None
     old = new = 0
     is_in_hunk = False
@@ -64,5 +80,7 @@ def read_patch(path: str, old_path: str, patch: bytes) -> FileDiff:
             if block is None:
                 blocks.append(block := DiffBlock(old, [], new, []))
             (block.added if mark == "+" else block.removed).append(line_key(line[1:]))
+            if line[1:2].strip():
+                unindented[mark].add(new if mark == "+" else old)
             old, new = old + (mark == "-"), new + (mark == "+")
-    return FileDiff(path, old_path, blocks, kept)
+    return FileDiff(path, old_path, blocks, kept, (), *map(frozenset, unindented.values()))

@@ -1,11 +1,11 @@
 """Edits that a commit only resembles, such as abandoned work that somebody then did again."""
 
 from collections import defaultdict
-from collections.abc import Container, Sequence
+from collections.abc import Container, Hashable, Sequence
 from typing import NamedTuple
 
 from monotrunk.provenance.matching.edits import EditWriting
-from monotrunk.provenance.matching.pairing import Writing
+from monotrunk.provenance.matching.pairing import Additions
 from monotrunk.provenance.matching.weights import LineWeights
 
 
@@ -23,20 +23,52 @@ _LEAST_WEIGHT_FROM_AN_OUTSIDER = 120
 _OUTSIDERS_TAKEN_AS_OWN = 1000
 _LEAST_WEIGHT_OF_A_REMAINDER = 60
 _WEIGHT_OF_ANY_LINE = 10
+_BEYOND_SUSPICION = _Proof(200, 0.99)
+_SIGNS_OF_DISCARDING = 2
 
 
 def doubted(
-    writings: Sequence[EditWriting], weights: LineWeights, beside_unexplained: Container[Writing]
+    writings: Sequence[EditWriting],
+    weights: LineWeights,
+    files: Sequence[Additions],
+    paths: Container[str],
 ) -> set[EditWriting]:
-    """Most commits come from one clone, so more is asked of a clone that explains far less."""
-    totals: dict[str, float] = defaultdict(float)
+    """Most commits come from one clone, so more is asked of a clone that explains far less.
+
+    `paths` are all the names that the commit's files are known to have had.
+    """
+    beside_unexplained = {writing for lines in files for writing in lines.beside_unexplained()}
+    fits = {writing: fit for lines in files for writing, fit in lines.fits().items()}
+    totals: dict[tuple[str, bool], float] = defaultdict(float)
+    balances: dict[Hashable, int] = defaultdict(
+        int
+    )  # A prompt's edits that arrived, less the lost.
     for writing in writings:
-        totals[writing.edit.clone] += weights.of(writing, writing.taken)
+        edit = writing.edit
+        totals[edit.clone, edit.is_stale] += weights.of(writing, writing.taken)
+        if edit.path in paths and not edit.lines.is_blind:
+            is_lost = not writing.replaced.issuperset(writing.telling)
+            balances[edit.prompt] += 1 if writing.used else -is_lost
     most = max(totals.values(), default=0)
 
+    def seems_discarded(writing: EditWriting) -> bool:
+        """Each sign alone is common in work that was kept."""
+        if weights.of(writing, writing.taken) >= _BEYOND_SUSPICION.weight:
+            return False
+        is_whole = writing.is_blind or _has_arrived(writing, weights, _BEYOND_SUSPICION)
+        signs = (
+            fits.get(writing, 0) < 0,
+            writing in beside_unexplained and not is_whole,
+            balances[writing.edit.prompt] < (not writing.edit.lines.is_blind),
+            writing.edit.is_passed_over,
+        )
+        return sum(signs) >= _SIGNS_OF_DISCARDING
+
     def is_doubtful(writing: EditWriting) -> bool:
-        total = totals[writing.edit.clone]
-        if writing.edit.is_outsider and total < _OUTSIDERS_TAKEN_AS_OWN:
+        if seems_discarded(writing):
+            return True
+        total = totals[writing.edit.clone, writing.edit.is_stale]
+        if writing.is_unlikely and total < _OUTSIDERS_TAKEN_AS_OWN:
             has_arrived = _has_arrived(writing, weights, _FROM_AN_OUTSIDER)
             return total < _LEAST_WEIGHT_FROM_AN_OUTSIDER or not has_arrived
         if total >= most / 2:

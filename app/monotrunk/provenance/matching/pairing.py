@@ -111,6 +111,17 @@ class Additions:
         )
         return {pair.writing for both in borders if None in both for pair in both if pair}
 
+    def fits(self) -> dict[Writing, int]:
+        """Of each writing, by the neighbours of the first and last telling lines that it has."""
+        ends: dict[Writing, tuple[int, int]] = {}
+        for index in filter(self.pairs.__contains__, self.telling):
+            writing = self.pairs[index].writing
+            ends[writing] = ends.get(writing, (index,))[0], index
+        return {
+            writing: self.fit(indexes, writing, [self.pairs[index].position for index in indexes])
+            for writing, indexes in ends.items()
+        }
+
     def writings_beside(self, first: int, last: int) -> set[Writing]:
         """Those that the nearest telling lines on either side are paired with."""
         before, after = bisect_left(self.telling, first), bisect_left(self.telling, last + 1)

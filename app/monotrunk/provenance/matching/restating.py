@@ -19,7 +19,9 @@ def restated_lines(edits: Sequence[KeyedEdit], committed: list[str]) -> Iterator
     seen: list[KeyedEdit] = []
     before = [KeyedEdit(dict(enumerate(committed)), [*range(len(committed))], [])]
     for edit in edits:
-        known = [each for each in (seen, before if committed else []) if each and edit.is_blind]
+        # What the agent had just read says more than these can.
+        is_unseen = edit.is_blind and 2 * len(edit.numbers) >= len(edit.known)
+        known = [each for each in (seen, before if committed else []) if each and is_unseen]
         yield {position for each in known for position in _found_in(edit, each)}
         if edit.is_blind:
             seen.clear()

@@ -17,13 +17,16 @@ class Surroundings:
     def __init__(self, known: Mapping[int, str], numbers: Sequence[int]) -> None:
         self._known = known  # Keys by line number.
         self._numbers = numbers  # Of the lines that are to be paired.
+        self._sides: dict[tuple[int, int], list[str]] = {}
 
     def beside(self, at: int, step: int) -> list[str]:
         """The nearest telling lines on one side, as far as they are known, spelled outwards."""
-        start, known = self._numbers[at] + step, self._known
-        near = takewhile(known.__contains__, range(start, start + step * _REACH_LINES, step))
-        keys = filter(is_telling, map(known.__getitem__, near))
-        return [letters(key)[::step] for key in islice(keys, _NEIGHBOURS)]
+        if (at, step) not in self._sides:
+            start, known = self._numbers[at] + step, self._known
+            near = takewhile(known.__contains__, range(start, start + step * _REACH_LINES, step))
+            keys = filter(is_telling, map(known.__getitem__, near))
+            self._sides[at, step] = [letters(key)[::step] for key in islice(keys, _NEIGHBOURS)]
+        return self._sides[at, step]
 
     def around(self, first: int, last: int) -> tuple[str, int, str]:
         """The letters before some lines, how many they have, and those after. Spelled outwards."""

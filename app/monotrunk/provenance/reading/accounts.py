@@ -25,12 +25,19 @@ class FileVersion(NamedTuple):
     path: str  # In the monorepo.
 
 
+LinePlace = tuple[FileVersion, int]
+
+
 class ClaimedLine(NamedTuple):
     """In the commit that added it."""
 
     edit: int
     number: int
     edits: Mapping[int, int]  # Of that file's lines.
+
+    def has_company(self) -> bool:
+        """Whether a line next to it was the same edit's."""
+        return self.edit in (self.edits.get(self.number - 1), self.edits.get(self.number + 1))
 
     def runs_on(self, step: int) -> bool:
         """Whether the next two lines in that direction were the same edit's."""
@@ -42,7 +49,8 @@ class Account:
     """By line number. A claim goes before a move."""
 
     edits: dict[int, int] = field(default_factory=dict)
-    earlier: dict[int, tuple[FileVersion, int]] = field(default_factory=dict)
+    earlier: dict[int, LinePlace] = field(default_factory=dict)
+    displaced: dict[int, LinePlace] = field(default_factory=dict)  # Where Git's blame leads.
 
     def add_moves(
         self,
@@ -53,7 +61,8 @@ class Account:
         old_numbers: Iterable[int],
     ) -> None:
         for number, origin, there in follow(origins, numbers, old_numbers):
-            self.earlier[number] = FileVersion(repo_id, scope, origin.commit, origin.path), there
+            places = self.earlier if number > 0 else self.displaced
+            places[abs(number)] = FileVersion(repo_id, scope, origin.commit, origin.path), there
 
 
 async def stored_accounts(

@@ -13,12 +13,15 @@ from monotrunk.provenance.origins import spans
 from monotrunk.provenance.reading.accounts import ClaimedLine, FileVersion
 from monotrunk.provenance.reading.explaining import Explainer
 from monotrunk.provenance.reading.sources import record_reading, size_of, sources_of
-from monotrunk.provenance.reading.strays import stray_boilerplate, stray_brackets
+from monotrunk.provenance.reading.strays import (
+    LineWriter,
+    doubled_lines,
+    stray_boilerplate,
+    stray_brackets,
+)
 from monotrunk.provenance.service import Provenance
 from monotrunk.transcripts.added_lines import split_lines
 from monotrunk_models.provenance import SourcedBlame, SourcedBlameRange
-
-_Writer = tuple[str, int | None]  # A commit, and an edit that may be shown.
 
 
 async def blame_with_sources(
@@ -44,7 +47,7 @@ async def with_sources(
 
     # Unreadable sessions leave no trace, not even in where the ranges end.
     claims: dict[int, ClaimedLine | None] = {}
-    writers: dict[int, _Writer] = {}
+    writers: dict[int, LineWriter] = {}
     for hunk in blamed.lines:
         own = edits[explainer.version(hunk.commit, hunk.original_path)]
         there = map(own.get, range(hunk.original_start, hunk.original_end + 1))
@@ -77,11 +80,11 @@ async def _content(located: Located) -> bytes:
 
 
 def _correct(
-    writers: dict[int, _Writer], claims: Mapping[int, ClaimedLine | None], content: bytes
+    writers: dict[int, LineWriter], claims: Mapping[int, ClaimedLine | None], content: bytes
 ) -> None:
     """The commits remain those that Git names."""
     lines = split_lines(content.decode(errors="replace"))
-    for number in stray_boilerplate(lines, claims):
+    for number in {*stray_boilerplate(lines, claims), *doubled_lines(lines, writers)}:
         writers[number] = writers[number][0], None
-    for number, opener in stray_brackets(lines, writers).items():
+    for number, opener in stray_brackets(lines, writers, claims).items():
         writers[number] = writers[number][0], writers[opener][1]

@@ -23,6 +23,7 @@ from monotrunk.provenance.reading.accounts import (
     stored_accounts,
 )
 from monotrunk.provenance.reading.summaries import heads_summed_up
+from monotrunk.provenance.reading.trails import Trails
 from monotrunk.provenance.service import Provenance
 
 WantedLines = Mapping[FileVersion, Collection[int]]
@@ -45,6 +46,7 @@ class Explainer:
         self._deadline = time.monotonic() + seconds
         self._unlanded: dict[str, Matched | None] = {}
         self._summaries_entered = 0
+        self._trails = Trails()
 
     def version(self, commit: str, path: str) -> FileVersion:
         return FileVersion(self._located.repository.id, self._located.scope, commit, path)
@@ -52,7 +54,11 @@ class Explainer:
     async def explain_blamed(self, wanted: WantedLines, *, is_at_tip: bool) -> Explained:
         """For lines as blame finds them, in the located commit or before it."""
         await self._find_unlanded(is_at_tip)
-        return await self._explain(wanted, _MAX_MOVES)
+        self._trails = Trails()
+        found = await self._explain(wanted, _MAX_MOVES)
+        if self._trails.displaced:
+            await self._put_back(wanted, found)
+        return found
 
     async def explain_added(self, oid: str, wanted: WantedLines, *, is_at_tip: bool) -> Explained:
         """For the lines that one commit adds. Those that it only moved are not its work."""
@@ -63,12 +69,27 @@ class Explainer:
             return await self._resolve(wanted, accounts, _MAX_MOVES)
         return await self._explain(wanted, 0)
 
+    async def _put_back(self, wanted: WantedLines, found: Explained) -> None:
+        trails = self._trails
+        oids = {version.commit for version, _ in trails.displaced.values()}
+        trails.originals |= await originals_of(self._provenance.tenant.database, list(oids))
+        places = dict(trails.true_places(wanted))
+        again: dict[FileVersion, set[int]] = defaultdict(set)
+        for version, number in filter(None, places.values()):
+            again[version].add(number)
+        truly = await self._explain(again, _MAX_MOVES)
+        for (version, number), place in places.items():
+            found[version].pop(number, None)
+            if place and (claim := truly[place[0]].get(place[1])):
+                found[version][number] = claim
+
     async def _explain(self, wanted: WantedLines, moves_left: int) -> Explained:
         provenance = self._provenance
         may_be_copies = {
             ScopedCommit(v.commit, v.scope) for v in wanted if v.repo_id == MONOREPO_ID
         }
         linked = await originals_of(provenance.tenant.database, [oid for oid, _ in may_be_copies])
+        self._trails.originals |= linked
         heads = await heads_summed_up(provenance, may_be_copies, linked)
         accounts, summed_up, landed = {}, {}, []
         for version, lines in wanted.items():
@@ -99,12 +120,15 @@ class Explainer:
         further: dict[FileVersion, set[int]] = defaultdict(set)
         moved = []
         for version, account in accounts.items():
+            for number, taken_for in account.displaced.items():
+                self._trails.displaced[version, number] = taken_for
             for number in wanted[version]:
                 if number in account.edits:
                     claim = ClaimedLine(account.edits[number], number, account.edits)
                     found[version][number] = claim
                 elif moves_left and (earlier := account.earlier.get(number)):
                     further[earlier[0]].add(earlier[1])
+                    self._trails.moves[version, number] = earlier
                     moved.append((version, number, *earlier))
         if further:
             before = await self._explain(further, moves_left - 1)
@@ -181,7 +205,8 @@ class Explainer:
                 account.edits |= dict.fromkeys(claim.lines, claim.edit_id)
         unclaimed = set(lines) - account.edits.keys()
         for path, numbers, old_path, old_numbers in moves_of(matched) if follows_moves else ():
-            if path == version.path and not unclaimed.isdisjoint(numbers) and self.has_time():
+            is_needed = min(numbers) < 0 or not unclaimed.isdisjoint(numbers)
+            if path == version.path and is_needed and self.has_time():
                 async with self._located.repository.workspace() as workspace:
                     parent = commit.parents[0]
                     origins = await trace(workspace, version.scope, parent, old_path, old_numbers)
