@@ -1,5 +1,5 @@
--- Marks as failed the webhooks that are a day old, once they have been tried or if their target
--- is no longer configured, and counts them.
+-- Marks as failed the webhooks that are a day old, once an attempt has failed or if their target
+-- is no longer configured, and counts them. A first attempt may still be under way.
 -- Parameters: $1 deployment_id, $2 tenant_id, $3 the configured target ids.
 -- Locks: those rows.
 WITH failed AS (
@@ -8,7 +8,7 @@ WITH failed AS (
     WHERE
         deployment_id = $1 AND tenant_id = $2
         AND failed_at IS NULL AND created_at < now() - interval '24 hours'
-        AND (attempts > 0 OR NOT target_id = any($3::text[]))
+        AND (attempts > 1 OR NOT target_id = any($3::text[]))
     RETURNING target_id, event_type
 )
 

@@ -4,6 +4,7 @@ import hmac
 import socket
 import threading
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -176,7 +177,8 @@ def test_a_webhook_outlives_a_dead_receiver_and_a_killed_server(lab):
         server.kill()
         server.sql(
             "UPDATE agent_capture_webhook_outbox"
-            " SET created_at = now() - interval '25 hours', next_attempt_at = 'infinity'"
+            " SET created_at = now() - interval '25 hours', next_attempt_at = 'infinity',"
+            " attempts = 2"
             " WHERE body -> 'data' ->> 'checkpoint_id' = 'old'"
         )
         receiver.start()
@@ -189,6 +191,23 @@ def test_a_webhook_outlives_a_dead_receiver_and_a_killed_server(lab):
         assert is_signed(delivery)
         assert len(server.sql("SELECT failed_at FROM agent_capture_webhook_outbox")) == 1
         wait_until(lambda: "gave up on webhooks" in server.log)
+
+
+def test_an_old_webhook_is_not_given_up_during_its_first_attempt(lab):
+    with closing(Receiver()) as receiver, lab.server(config(target(receiver, "all"))) as server:
+        ok(Producer(server).new_session().checkpoint(redacted_digest="x"))
+        server.kill()
+        server.sql(
+            "UPDATE agent_capture_webhook_outbox"
+            " SET created_at = now() - interval '25 hours', next_attempt_at = now(), attempts = 0"
+        )
+        give_up = (Path(__file__).parents[2] / "sql/webhooks/outbox_give_up.sql").read_text()
+        [scope] = server.sql("SELECT deployment_id, tenant_id FROM agent_capture_webhook_outbox")
+        given_up = []
+        receiver.decide = lambda _: given_up.append(server.sql(give_up, *scope, ["all"])) or 200
+        receiver.start()
+        wait_for_empty_outbox(server.start())
+        assert given_up == [[]]
 
 
 def test_shutdown_waits_for_a_delivery_under_way(lab):
