@@ -18,7 +18,7 @@ _ID_BYTES = 20
 _NEAR = 32  # So many commits are read in process sooner than git starts.
 
 
-class _Listing(NamedTuple):
+class _Ancestors(NamedTuple):
     heads: frozenset[str]
     ids: bytes  # In binary, end to end.
 
@@ -31,7 +31,7 @@ class _Listing(NamedTuple):
 
 
 # By repository, directory, and whether it is of the main line. Ids settle a listing for good.
-_listings: LRUCache[tuple[int, str, bool], _Listing] = LRUCache(
+_listings: LRUCache[tuple[int, str, bool], _Ancestors] = LRUCache(
     64 * 1024 * 1024, lambda listing: len(listing.ids) + 128 * len(listing.heads) + 512
 )
 
@@ -51,7 +51,7 @@ async def reaches(
     return bool(others) and (await _side_lines(repository, scope, main, others)).holds(commit)
 
 
-async def _main_line(repository: Repository, scope: str, main: str) -> _Listing:
+async def _main_line(repository: Repository, scope: str, main: str) -> _Ancestors:
     known = _listings.get((repository.id, scope, True))
     if known and main in known.heads:
         return known
@@ -60,7 +60,7 @@ async def _main_line(repository: Repository, scope: str, main: str) -> _Listing:
         ids = gained + known.ids
     else:
         ids = bytes.fromhex(await _walk(repository, [main]))
-    return _keep((repository.id, scope, True), _Listing(frozenset([main]), ids))
+    return _keep((repository.id, scope, True), _Ancestors(frozenset([main]), ids))
 
 
 async def _gained(repository: Repository, old: str, new: str) -> bytes | None:
@@ -75,13 +75,13 @@ async def _gained(repository: Repository, old: str, new: str) -> bytes | None:
 
 async def _side_lines(
     repository: Repository, scope: str, main: str | None, others: Set[str]
-) -> _Listing:
+) -> _Ancestors:
     heads = frozenset([*others, *([f"^{main}"] if main else [])])
     known = _listings.get((repository.id, scope, False))
     if known and known.heads == heads:
         return known
     ids = bytes.fromhex(await _walk(repository, list(heads)))
-    return _keep((repository.id, scope, False), _Listing(heads, ids))
+    return _keep((repository.id, scope, False), _Ancestors(heads, ids))
 
 
 async def _walk(repository: Repository, revisions: list[str], *options: str) -> str:
@@ -90,7 +90,7 @@ async def _walk(repository: Repository, revisions: list[str], *options: str) -> 
         return (await workspace.run(git("rev-list", *options, "--stdin"), stdin)).decode()
 
 
-def _keep(key: tuple[int, str, bool], listing: _Listing) -> _Listing:
+def _keep(key: tuple[int, str, bool], listing: _Ancestors) -> _Ancestors:
     with suppress(ValueError):  # Larger than the whole budget.
         _listings[key] = listing
     return listing

@@ -35,7 +35,7 @@ class Shown(NamedTuple):
     is_cut: bool  # Whether commits are missing, or the end of a message or name.
 
 
-class _Said(NamedTuple):
+class _Stated(NamedTuple):
     """What is the same for every caller."""
 
     author: CommitSignature
@@ -45,7 +45,7 @@ class _Said(NamedTuple):
     size: int
 
 
-_said: LRUCache[str, _Said] = LRUCache(
+_said: LRUCache[str, _Stated] = LRUCache(
     4 * 1024 * 1024, lambda said: 1000 + min(said.size, 2 * MAX_MESSAGE_BYTES)
 )
 
@@ -92,12 +92,12 @@ async def show(located: Located | CommitHistory, oids: Iterable[str]) -> Shown:
     return Shown(commits, is_cut)
 
 
-def _said_by(commit: Commit) -> _Said:
+def _said_by(commit: Commit) -> _Stated:
     if (said := _said.get(commit.oid)) is None:
         whole = commit.description.in_utf8()
         message = whole.message[:MAX_MESSAGE_BYTES]
         names = [*whole.author[:2], *whole.committer[:2]]
-        said = _said[commit.oid] = _Said(
+        said = _said[commit.oid] = _Stated(
             _signature(whole.author),
             _signature(whole.committer),
             message.decode(errors="replace"),

@@ -42,26 +42,26 @@ class Palette:
         return f"hue-{self._hues.setdefault(prompt_key(source), len(self._hues) % HUES)}"
 
 
-class ShownChange(NamedTuple):
+class CommitCaption(NamedTuple):
     """What a block says of its commit."""
 
     line: Markup
     with_author: Markup
 
 
-def shown_changes(shown: Iterable[BlameBlock], links: Links) -> dict[str, ShownChange]:
+def commit_captions(shown: Iterable[BlameBlock], links: Links) -> dict[str, CommitCaption]:
     """By commit, and made once for each. A template takes several times as long."""
     commits = {block.commit["id"]: block.commit for block in shown if block.commit}
     return {oid: _shown_change(commit, links) for oid, commit in commits.items()}
 
 
-def _shown_change(commit: HistoryCommit, links: Links) -> ShownChange:
+def _shown_change(commit: HistoryCommit, links: Links) -> CommitCaption:
     author, subject = commit["author"], escape(wording.subject(commit["message"]))
     text, address = f'<span class="id">{commit["id"][:8]}</span> {subject}', links.commit(commit)
     text = f'<a href="{escape(address)}">{text}</a>' if address else f"<span>{text}</span>"
     line = f'<p class="change">{text}{wording.ago(author["time"])}</p>'
     name = f'<p class="facts"><bdi>{escape(wording.brief(author["name"], 80))}</bdi></p>'
-    return ShownChange(Markup(line), Markup(line + name))
+    return CommitCaption(Markup(line), Markup(line + name))
 
 
 def prompt_key(source: LineSource) -> PromptKey:

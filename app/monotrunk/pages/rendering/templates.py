@@ -11,7 +11,7 @@ from monotrunk.monorepo import paths
 from monotrunk.pages.rendering import diffs, highlighting, markdown, wording
 from monotrunk.pages.rendering.allowance import Allowance
 from monotrunk.pages.rendering.conversation import metadata_of
-from monotrunk.pages.rendering.prompts import Palette, shown_changes
+from monotrunk.pages.rendering.prompts import Palette, commit_captions
 from monotrunk.transcripts.reader import as_text
 
 _PACKAGE = Path(__file__).parents[1]
@@ -63,7 +63,7 @@ def environment() -> jinja2.Environment:
         *(as_text, metadata_of, markdown.message, markdown.document),
         *(highlighting.joined, diffs.parse_patch, diffs.rows),
         *(highlighting.plain, wording.sentence, wording.without_escapes),
-        *(paths.lineage, shown_changes),
+        *(paths.lineage, commit_captions),
     )
     made.filters |= {each.__name__: each for each in filters}
     made.globals["static_files"] = static_files()
