@@ -55,6 +55,8 @@ ensure_venv() {
         uv venv --quiet --clear --python '>=3.11' "$VENV"
         return
     fi
+    # An optimized build, unlike those that pyenv compiles by default: the server is far quicker on it.
+    conda_install python=3.11 python3.11 && "$ROOT/.tools/bin/python3.11" -m venv --clear "$VENV" && return
     for python in python3 python3.14 python3.13 python3.12 python3.11; do
         $python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || continue
         # Debian packages this part of the standard library separately.
