@@ -40,9 +40,8 @@ def doubted(
     beside_unexplained = {writing for lines in files for writing in lines.beside_unexplained()}
     fits = {writing: fit for lines in files for writing, fit in lines.fits().items()}
     totals: dict[tuple[str, bool], float] = defaultdict(float)
-    balances: dict[Hashable, int] = defaultdict(
-        int
-    )  # A prompt's edits that arrived, less the lost.
+    # Of each prompt: its edits that arrived, less those that were lost.
+    balances: dict[Hashable, int] = defaultdict(int)
     for writing in writings:
         edit = writing.edit
         totals[edit.clone, edit.is_stale] += weights.of(writing, writing.taken)

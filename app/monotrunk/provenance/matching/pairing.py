@@ -8,7 +8,13 @@ from operator import is_
 from typing import NamedTuple
 
 from monotrunk.provenance.matching.diffs import FileDiff
-from monotrunk.provenance.matching.surroundings import Surroundings, fit, stretch
+from monotrunk.provenance.matching.surroundings import (
+    SIDES,
+    Surroundings,
+    fit,
+    fit_of_side,
+    stretch,
+)
 from monotrunk.transcripts.line_keys import is_telling
 
 # Of a line that was written more often, only the most preferred places begin a match.
@@ -117,10 +123,16 @@ class Additions:
         for index in filter(self.pairs.__contains__, self.telling):
             writing = self.pairs[index].writing
             ends[writing] = ends.get(writing, (index,))[0], index
-        return {
-            writing: self.fit(indexes, writing, [self.pairs[index].position for index in indexes])
-            for writing, indexes in ends.items()
-        }
+        return {writing: self._outer_fit(writing, indexes) for writing, indexes in ends.items()}
+
+    def _outer_fit(self, writing: Writing, ends: Sequence[int]) -> int:
+        """Where its own next line was changed, that says nothing of where it stands."""
+        theirs, own = writing.surroundings, writing.telling
+        return sum(
+            fit_of_side(self._surroundings, ends[end], theirs, own[end], step)
+            for end, step in SIDES
+            if theirs and own and self.pairs[ends[end]].position == own[end]
+        )
 
     def writings_beside(self, first: int, last: int) -> set[Writing]:
         """Those that the nearest telling lines on either side are paired with."""

@@ -11,6 +11,7 @@ _REACH_LINES = 8
 _NEIGHBOURS = 3
 _REACH_LETTERS = 1024
 _GAP = " "
+SIDES = ((0, -1), (-1, 1))  # An end of some lines, and the step that leads away from them.
 
 
 class Surroundings:
@@ -50,10 +51,13 @@ def fit(
     ours: Surroundings, indexes: Sequence[int], theirs: Surroundings, positions: Sequence[int]
 ) -> int:
     """Each side counts 1 if it is the same, and -1 if it is known and has nothing in common."""
-    return sum(
-        _side(ours.beside(indexes[end], step), theirs.beside(positions[end], step))
-        for end, step in ((0, -1), (-1, 1))
-    )
+    return sum(fit_of_side(ours, indexes[end], theirs, positions[end], step) for end, step in SIDES)
+
+
+def fit_of_side(
+    ours: Surroundings, index: int, theirs: Surroundings, position: int, step: int
+) -> int:
+    return _side(ours.beside(index, step), theirs.beside(position, step))
 
 
 def stretch(
