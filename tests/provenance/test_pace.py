@@ -39,8 +39,10 @@ class Worker:
 def test_a_rush_leaves_the_index_little_time_and_its_end_nearly_all(monkeypatch, load):
     worker = Worker(monkeypatch, load)
     assert 0.03 < worker.share(20) < 0.06
+    assert not worker.pace.is_quiet
     worker.load = 0.05
     assert worker.share(5) > 0.75
+    assert worker.pace.is_quiet
 
 
 @pytest.mark.parametrize(("load", "least", "most"), [(0.2, 0.25, 0.35), (1.5, 0.03, 0.05)])

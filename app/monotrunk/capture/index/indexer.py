@@ -5,6 +5,7 @@ it got. So a crash repeats nothing, and any number of nodes may share the work.
 """
 
 import asyncio
+from collections.abc import Iterator
 
 from monotrunk.capture.index.digest import Digest, label, recognize
 from monotrunk.capture.index.locating import locate_edits
@@ -25,16 +26,22 @@ async def queue_backlog(tenant: Tenant) -> None:
     await database.execute("capture/index_round_begin", *tenant.scope, READERS_VERSION)
 
 
-async def index_some(tenant: Tenant) -> bool:
-    """False if there was nothing to do."""
+async def index_some(tenant: Tenant, sessions: int = 1) -> bool:
+    """False if there was nothing to do. Of several sessions, one is read as another is stored."""
     due = await tenant.database.fetch("capture/index_request_list_due", *tenant.scope)
-    for capture_id in dict.fromkeys(row["capture_id"] for row in due):
+    waiting, reading = iter(dict.fromkeys(row["capture_id"] for row in due)), asyncio.Lock()
+    steps = (_index_next(tenant, waiting, reading) for _ in range(sessions))
+    return any(await asyncio.gather(*steps))
+
+
+async def _index_next(tenant: Tenant, waiting: Iterator[int], reading: asyncio.Lock) -> bool:
+    for capture_id in waiting:
         try:
             async with tenant.database.transaction() as transaction:
                 if not await transaction.fetch_value("capture/index_try_lock", capture_id):
                     continue
                 if session := await transaction.fetch_one("capture/index_begin_step", capture_id):
-                    await _Step(tenant, transaction, session).take()
+                    await _Step(tenant, transaction, session, reading).take()
         except Exception as error:
             message = "a session could not be indexed, and will be tried again"
             delay = put_off(message, error, capture_id=capture_id)
@@ -51,7 +58,10 @@ async def erase_index(tenant: Tenant, transaction: Connection, capture_id: int) 
 
 
 class _Step:
-    def __init__(self, tenant: Tenant, transaction: Connection, session: Row) -> None:
+    def __init__(
+        self, tenant: Tenant, transaction: Connection, session: Row, reading: asyncio.Lock
+    ) -> None:
+        self._reading = reading
         self._tenant = tenant
         self._transaction = transaction
         self._session = session
@@ -112,7 +122,8 @@ class _Step:
 
     async def _store(self, progress: IndexProgress, events: list[Row]) -> None:
         digest = Digest(progress, self._session)
-        await asyncio.to_thread(digest.read, events)
+        async with self._reading:
+            await asyncio.to_thread(digest.read, events)
         for query, rows in (
             ("capture/turn_insert", digest.turns),
             ("capture/passage_insert", digest.passages),

@@ -4,6 +4,7 @@ from functools import partial
 from typing import NoReturn
 
 from monotrunk.capture.index.indexer import index_some, queue_backlog
+from monotrunk.capture.tenant import Tenant
 from monotrunk.provenance.index.claiming import match_some, take_notices, trace_moves
 from monotrunk.provenance.index.following import follow_landings, walk_on
 from monotrunk.provenance.index.pace import Pace
@@ -12,6 +13,7 @@ from monotrunk.provenance.service import Provenance
 from monotrunk.storage.chores import repeat
 
 _POLL_SECONDS = 0.4
+_SESSIONS_WHEN_QUIET = 4
 
 
 async def queue_what_is_stored(provenance: Provenance) -> None:
@@ -32,7 +34,7 @@ async def _catch_up(provenance: Provenance, pace: Pace) -> None:
             await queue_what_is_stored(provenance)  # A failover has lost that.
             return
         steps = (
-            (work["has_sessions"], partial(index_some, tenant)),
+            (work["has_sessions"], partial(_index_sessions, tenant, pace)),
             (work["has_walks"], partial(in_turn, provenance, walk_on)),
             # A forced push must not be followed before the commits that it drops.
             (
@@ -44,3 +46,7 @@ async def _catch_up(provenance: Provenance, pace: Pace) -> None:
             (work["has_moves"], partial(in_turn, provenance, trace_moves)),
         )
         has_worked = any([await pace.take(step) for is_waiting, step in steps if is_waiting])
+
+
+async def _index_sessions(tenant: Tenant, pace: Pace) -> bool:
+    return await index_some(tenant, _SESSIONS_WHEN_QUIET if pace.is_quiet else 1)

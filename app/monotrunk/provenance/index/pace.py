@@ -15,6 +15,7 @@ _MAX_REST_SECONDS = 5
 _GLANCE_SECONDS = 0.01
 # A client that is uploading leaves gaps, in which a glance would take the worker for idle.
 _LOOK_SECONDS = 0.25
+_LOOKS_TO_BE_QUIET = 8
 
 
 class Pace:
@@ -25,6 +26,12 @@ class Pace:
         self._share = _LEAST_SHARE
         self._counted_at = monotonic()
         self._busy_since: float | None = None
+        self._idle_looks = 0
+
+    @property
+    def is_quiet(self) -> bool:
+        """Whether requests have stayed away for so many steps that longer ones may be risked."""
+        return self._idle_looks >= _LOOKS_TO_BE_QUIET
 
     async def take(self, step: Callable[[], Awaitable[bool]]) -> bool:
         while self._allowance_now() < 0:
@@ -40,7 +47,7 @@ class Pace:
         now = monotonic()
         passed, self._counted_at = now - self._counted_at, now
         if passed > _PATIENCE_SECONDS:  # There was no work, so what was last seen is out of date.
-            self._share, self._busy_since = _LEAST_SHARE, None
+            self._share, self._busy_since, self._idle_looks = _LEAST_SHARE, None, 0
         self._allowance = min(self._allowance + passed * self._share, _BURST_SECONDS)
         return self._allowance
 
@@ -49,6 +56,7 @@ class Pace:
         started, used = monotonic(), process_time()
         await sleep(_GLANCE_SECONDS if self._busy_since is None else _LOOK_SECONDS)
         load = (process_time() - used) / (monotonic() - started)
+        self._idle_looks = self._idle_looks + 1 if load < _BUSY else 0
         if load < _BUSY:
             self._allowance, self._share, self._busy_since = _BURST_SECONDS, _LEAST_SHARE, None
         elif self._busy_since is None:
