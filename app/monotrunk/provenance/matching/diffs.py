@@ -83,4 +83,5 @@ def read_patch(path: str, old_path: str, patch: bytes) -> FileDiff:
             if line[1:2].strip():
                 unindented[mark].add(new if mark == "+" else old)
             old, new = old + (mark == "-"), new + (mark == "+")
-    return FileDiff(path, old_path, blocks, kept, (), *map(frozenset, unindented.values()))
+    added, removed = frozenset(unindented["+"]), frozenset(unindented["-"])
+    return FileDiff(path, old_path, blocks, kept, unindented=added, old_unindented=removed)
