@@ -10,6 +10,7 @@ from monotrunk.provenance.matching.diffs import FileDiff
 from monotrunk.provenance.matching.edits import EditWriting
 from monotrunk.provenance.matching.outline import OuterBlock, outline_of
 from monotrunk.provenance.matching.pairing import Writing
+from monotrunk.provenance.matching.searching import SearchedLines
 from monotrunk.transcripts.line_keys import letters
 
 
@@ -22,8 +23,7 @@ class Home(Enum):
 class Homes:
     def __init__(self, file: FileDiff) -> None:
         self._file = file
-        self._texts: dict[range, str] = {}
-        self._counts: dict[str, int] = {}
+        self._texts: dict[range, SearchedLines] = {}
 
     def of(self, number: int, writing: Writing, position: int) -> Home:
         """For a line of the file, if it is taken for one of an edit."""
@@ -53,14 +53,12 @@ class Homes:
         return outline_of(self._file.whole, self._file.unindented)
 
     def _count(self, text: str) -> int:
-        if text not in self._counts:
-            self._counts[text] = self._text(range(1, len(self._file.whole) + 1)).count(text)
-        return self._counts[text]
+        return self._text(range(1, len(self._file.whole) + 1)).count(text)
 
-    def _text(self, numbers: range) -> str:
+    def _text(self, numbers: range) -> SearchedLines:
         if numbers not in self._texts:
             keys = self._file.whole[numbers.start - 1 : numbers.stop - 1]
-            self._texts[numbers] = letters("".join(keys))
+            self._texts[numbers] = SearchedLines(keys)
         return self._texts[numbers]
 
 

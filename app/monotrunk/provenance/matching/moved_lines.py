@@ -14,6 +14,8 @@ from monotrunk.provenance.matching.runs import LineRun, pair_runs
 # Less than this is as likely to have been written again as moved.
 _CHARACTERS_WITHIN_A_FILE = 24
 _CHARACTERS_ACROSS_FILES = 48
+# Each search for rewrapped lines reads all that the file lost.
+_MAX_REWRAPPED_BLOCKS = 32
 
 _Found = LineRun | Rewrap
 
@@ -57,10 +59,14 @@ def _put_back(file: Realigned, lines: Additions, stock: Stock) -> None:
 
     names = {file.old_outline[number - 1].name for number in olds}
     names |= {file.outline[number - 1].name for number in file.displaced}
+    searches = _MAX_REWRAPPED_BLOCKS
     for name, _, numbers in dict.fromkeys(file.outline):
         if name in names:
-            ends = (bisect_left(lines.numbers, end) for end in (numbers.start, numbers.stop))
-            _pair(lines, stock, is_in_place, range(*ends))
+            span = range(*(bisect_left(lines.numbers, n) for n in (numbers.start, numbers.stop)))
+            pair_runs(lines, stock, is_in_place, span)
+            if searches and not lines.is_finished(span):
+                pair_rewrapped(lines, stock, is_in_place, span)
+                searches -= 1
     # A bracket alone begins no run.
     free = {
         (file.old_outline[each.start + at - 1].name, key): (each, at)

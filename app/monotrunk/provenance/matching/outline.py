@@ -4,7 +4,7 @@ from collections.abc import Container, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from monotrunk.transcripts.line_keys import letters
+from monotrunk.transcripts.line_keys import MAX_KEY_CHARACTERS, letters
 
 _CLOSING = (")", "]", "}")
 
@@ -28,6 +28,7 @@ def outline_of(keys: Sequence[str], unindented: Container[int]) -> list[OuterBlo
         first = last = next(n for n in range(start, stop) if n + 1 not in heads or n + 1 == stop)
         if keys[first - 1].endswith("("):
             last = next((n for n in range(first + 1, stop) if n in unindented), first)
-        block = OuterBlock(letters("".join(keys[first - 1 : last])), first, range(start, stop))
-        outline += [block] * (stop - start)
+        # Names are compared for every line, and a bracket may hold a whole file's data.
+        name = letters("".join(keys[first - 1 : last]))[:MAX_KEY_CHARACTERS]
+        outline += [OuterBlock(name, first, range(start, stop))] * (stop - start)
     return outline

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from monotrunk.provenance.matching.diffs import DiffBlock, FileDiff
 from monotrunk.provenance.matching.outline import OuterBlock, outline_of
+from monotrunk.provenance.matching.searching import SearchedLines
 from monotrunk.transcripts.line_keys import letters
 
 
@@ -72,7 +73,7 @@ class _Contents:
         for number in sorted(numbers):
             own[outline[number - 1].name].append(keys[number - 1])
         self._keys = {name: set(each) for name, each in own.items()}
-        self._texts = {name: letters("".join(each)) for name, each in own.items()}
+        self._texts = {name: SearchedLines(each) for name, each in own.items()}
 
     def has(self, name: str, key: str) -> bool:
         """However it is wrapped there."""
