@@ -45,10 +45,11 @@ def doubled_lines(lines: Sequence[str], writers: Mapping[int, LineWriter]) -> se
     places: dict[str, list[int]] = defaultdict(list)
     followed_to: dict[int, int] = {}  # By distance.
     for at, line in enumerate(lines):
+        if not is_telling(line):
+            continue
         for earlier in places[line][-_MAX_DOUBLED_LINES:]:
             distance = at - earlier
-            is_new = distance <= _MAX_DOUBLED_LINES and at >= followed_to.get(distance, 0)
-            if is_new and is_telling(line):
+            if distance <= _MAX_DOUBLED_LINES and at >= followed_to.get(distance, 0):
                 start, end = at, at + 1
                 while start > distance and lines[start - 1] == lines[start - 1 - distance]:
                     start -= 1
