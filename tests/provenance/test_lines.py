@@ -314,3 +314,24 @@ def test_a_common_line_that_git_kept_from_another_function_is_unattributed(serve
     assert project.prompts("tax.py") == [None] * 5 + ["Add the tax"] * 5
     project.land(30, {"tax.py": guarded + fee})
     assert project.prompts("tax.py")[:6] == [None, None, "Stop early", None, None, None]
+
+
+def test_lines_that_git_took_from_a_function_like_theirs_keep_their_own_prompt(server, project):
+    """The old function is indented anew, so Git keeps its body under the new one's head."""
+    levy = TAX.replace("def tax", "def levy") + "\n"
+    session = written(project).prompt(20, "Add the levy").edit(21, "tax.py", levy + TAX, TAX)
+    session.upload(server)
+    first = project.land(10, {"tax.py": TAX})
+    second = project.land(30, {"tax.py": levy + TAX.replace("    ", "\t")})
+    assert project.git("blame", "--porcelain", "-L3,3", "tax.py").startswith(first)
+    assert project.prompts("tax.py") == ["Add the levy"] * 5 + ["Add the tax"] * 4
+    answer = project.get("/provenance/commit", path=project.path, rev=second)
+    assert (answer["added_lines"], answer["attributed_lines"]) == (6, 2)
+
+
+def test_a_squash_by_a_forge_reaches_back_two_weeks(server, project):
+    written(project, text=TAX + FEE).upload(server)
+    written(project, "Too early", "early.py", OWN + function("levy"), -5 * DAY).upload(server)
+    files = {"tax.py": TAX + FEE, "early.py": OWN + function("levy")}
+    project.land(10 * DAY, files)
+    assert [project.prompts(name)[0] for name in files] == ["Add the tax", None]
