@@ -290,6 +290,12 @@ def test_opencode_times_in_any_spelling(time):
     assert reading.time.isoformat() == "2024-01-28T16:37:10+00:00"
 
 
+@pytest.mark.parametrize("time", [1706459830.25, 1706459830250.1])
+def test_an_opencode_time_may_have_a_fraction(time):
+    reading = OpenCode().read({"type": "opencode.session", "time_created": time})
+    assert reading.time.isoformat() == "2024-01-28T16:37:10.250000+00:00"
+
+
 def test_opencode_tells_bookkeeping_from_what_it_does_not_know():
     parts = [{"type": "opencode.part", "data": {"type": kind}} for kind in ("step-start", "TEXT")]
     message = {"type": "opencode.message", "data": {"role": "User"}}

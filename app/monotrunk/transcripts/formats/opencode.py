@@ -200,6 +200,8 @@ class OpenCode(Reader):
 
 
 def _time(since_epoch: object) -> datetime | None:
+    if isinstance(since_epoch, float) and 0 < since_epoch < 1 << 47:
+        since_epoch = round(since_epoch * (1000 if since_epoch < FEWEST_MILLISECONDS else 1))
     if not (count := as_count(since_epoch, below=1 << 47)):
         return None
     return EPOCH + timedelta(milliseconds=count * 1000 if count < FEWEST_MILLISECONDS else count)
