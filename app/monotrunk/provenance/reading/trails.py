@@ -21,7 +21,7 @@ class Trails:
         self, wanted: Mapping[FileVersion, Collection[int]]
     ) -> Iterator[tuple[LinePlace, LinePlace | None]]:
         """For those of the lines that were displaced. None if several commits could have."""
-        takers = defaultdict(dict[str, LinePlace])
+        takers: defaultdict[tuple[str, str, int], dict[str, LinePlace]] = defaultdict(dict)
         for place, taken_for in self.displaced.items():
             takers[self._identity(taken_for)][self._identity(place)[0]] = place
         for start in ((version, number) for version, own in wanted.items() for number in own):
