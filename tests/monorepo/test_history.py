@@ -49,7 +49,7 @@ def project(request, trunk, lab):
 def diff_of(project, old, new, inside="."):
     """The text of the patches but for binary files, and each file's paths and counts."""
     arguments = ("--literal-pathspecs", "-c", "core.quotePath=false", "diff", old, new)
-    text = project.git.run(*arguments, "--", inside, text=False).stdout.decode()
+    text = project.git.run(*arguments, "--full-index", "--", inside, text=False).stdout.decode()
     fields = iter(project.git.run(*arguments, "--numstat", "-z", "--", inside).stdout.split("\0"))
     files = []
     while row := next(fields):

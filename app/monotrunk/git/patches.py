@@ -39,7 +39,8 @@ class Patches(NamedTuple):
 
 async def patches(workspace: Workspace, old: str, new: str, paths: Sequence[bytes]) -> Patches:
     """Renames are sought only among `paths`, so nothing outside them is named or shown."""
-    options = ("-r", "-z", "--find-renames", "--raw", "--patch")
+    # A short id costs a search, and is unambiguous only among this node's objects.
+    options = ("-r", "-z", "--find-renames", "--raw", "--patch", "--full-index")
     pathspecs = [os.fsdecode(each) for each in paths]
     compare = git("diff-tree", *options, operands=[old, new], paths=pathspecs)
     done: list[FilePatch] = []

@@ -23,7 +23,7 @@ def spelled_name(name: bytes, directory: Tree = EMPTY_TREE) -> str:
 
 
 def spelled_path(path: bytes) -> str:
-    return "/".join(map(spelled_name, path.split(b"/")))
+    return path.decode() if path.isascii() else "/".join(map(spelled_name, path.split(b"/")))
 
 
 def stored_path(text: str) -> bytes:

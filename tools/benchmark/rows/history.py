@@ -15,7 +15,7 @@ from tools.benchmark.results import Result, require
 COMMITS = 10_000
 LINES = 1000
 PAGE = 50
-CALLS = 5
+CALLS = 15
 FILE = f"{seed.directory_name(0)}/long.txt"
 GITEA_LOG = f"commits?sha=main&limit={PAGE}&stat=false&verification=false&files=false&path="
 
