@@ -8,15 +8,17 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from tests.support import Git, Lab, Server
 from tests.support.postgres import run_sql
 from tools.benchmark import seed
+from tools.benchmark.load import Load
 from tools.benchmark.peers import Gitea
 
 REPO = "/project/bench"
+_TURNS_PER_ROUND = 8
 PROFILE_SUFFIXES = {"flamegraph": "svg", "raw": "txt", "speedscope": "json"}
 
 
@@ -83,6 +85,15 @@ class Bench:
             [measure() for measure in contestants] for _ in range(rounds or self.settings.rounds)
         ]
         return [statistics.median(column) for column in zip(*figures, strict=True)]
+
+    def rates_in_short_turns(self, clients: int, *loads: Load) -> list[float]:
+        """Long turns would favour the first: directories fill, and compaction follows a burst."""
+
+        def rate(load: Load) -> float:
+            return load.for_seconds(self.seconds / _TURNS_PER_ROUND, clients).rate
+
+        turns = (partial(rate, load) for load in loads)
+        return self.medians(*turns, rounds=self.settings.rounds * _TURNS_PER_ROUND)
 
     @contextmanager
     def profiled(self, server: Server, name: str) -> Iterator[None]:

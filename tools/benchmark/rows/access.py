@@ -11,7 +11,6 @@ from tools.benchmark.results import Result, require
 from tools.benchmark.rows.git import clone_times, has_settled
 
 CLIENTS = 16
-TURNS_PER_ROUND = 8
 CONFIGURED = "A configured token"
 SETTLING_SECONDS = 300
 OUTSIDE = "/project/outside"
@@ -23,9 +22,7 @@ def issued_token(bench: Bench) -> Iterator[Result]:
     def rates(*loads: Load) -> list[float]:
         for load in loads:
             load.times(seed.DIRECTORIES, CLIENTS)  # So that the first does not warm the others.
-        # Writes slow down as the directories fill, so long turns would favour the first.
-        turns = (partial(_rate, load, bench.seconds / TURNS_PER_ROUND) for load in loads)
-        return bench.medians(*turns, rounds=bench.settings.rounds * TURNS_PER_ROUND)
+        return bench.rates_in_short_turns(CLIENTS, *loads)
 
     with bench.monotrunk(bench.usual_repository, form="private") as server:
         tokens = {
@@ -79,7 +76,3 @@ def _issue(server: Server, rights: str) -> str:
 def _directory(share: int, number: int) -> str:
     size = seed.DIRECTORIES // 3
     return seed.directory_name(share * size + number % size)
-
-
-def _rate(load: Load, seconds: float) -> float:
-    return load.for_seconds(seconds, CLIENTS).rate

@@ -64,12 +64,8 @@ def followers(bench: Bench) -> Iterator[Result]:
         loads = {server: calls.Creates(server) for server in (plain, followed)}
         for load in loads.values():
             load.times(seed.DIRECTORIES, CLIENTS)
-
-        def rate(server: Server) -> float:
-            return loads[server].for_seconds(bench.seconds, CLIENTS).rate
-
         with _waiting(followed), bench.profiled(followed, "followers"):
-            theirs, ours = bench.medians(partial(rate, plain), partial(rate, followed))
+            theirs, ours = bench.rates_in_short_turns(CLIENTS, *loads.values())
         for load in loads.values():
             load.verify(bench)
     work = "create-entry, 16 clients, with 100 followers waiting and a protected directory"
