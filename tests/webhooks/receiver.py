@@ -53,7 +53,9 @@ class Receiver(ThreadingHTTPServer):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
-        body = self.rfile.read(int(self.headers["content-length"]))
+        length = int(self.headers["content-length"])
+        if len(body := self.rfile.read(length)) < length:
+            return  # The sender died, or lost its network, after the headers.
         delivery = Delivery(self.path, self.headers, body)
         self.server.deliveries.append(delivery)
         self.send_response(self.server.decide(delivery))
