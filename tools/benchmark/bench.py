@@ -86,6 +86,9 @@ class Bench:
         ]
         return [statistics.median(column) for column in zip(*figures, strict=True)]
 
+    def rate(self, load: Load, clients: int) -> float:
+        return self.medians(lambda: load.for_seconds(self.seconds, clients).rate)[0]
+
     def rates_in_short_turns(self, clients: int, *loads: Load) -> list[float]:
         """Long turns would favour the first: directories fill, and compaction follows a burst."""
 

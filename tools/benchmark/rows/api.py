@@ -2,7 +2,6 @@
 
 import base64
 from collections.abc import Iterator
-from functools import partial
 
 from tests.support import PUSH_TOKEN
 from tools.benchmark import calls, seed
@@ -22,7 +21,7 @@ def create(bench: Bench) -> Iterator[Result]:
         with bench.monotrunk(bench.usual_repository) as server:
             creates = calls.Creates(server)
             with bench.profiled(server, f"create-{clients}"):
-                ours[clients] = _rate(bench, creates, clients)
+                ours[clients] = bench.rate(creates, clients)
             creates.verify(bench)
 
     def new_file(number: int) -> tuple[str, str]:
@@ -37,7 +36,7 @@ def create(bench: Bench) -> Iterator[Result]:
         url = gitea.host("create", bench.usual_repository)
         gitea.settle()
         load = Load(gitea.port, gitea.token, step, may_fail=True)
-        theirs = {clients: _rate(bench, load, clients) for clients in (1, 4)}
+        theirs = {clients: bench.rate(load, clients) for clients in (1, 4)}
         # One round: nearly all of these requests lose a race, after many seconds.
         theirs[CLIENTS] = load.for_seconds(bench.seconds, CLIENTS).rate
         seed.require_files(bench.clone(url), (new_file(number)[0] for number in load.done))
@@ -51,12 +50,12 @@ def create(bench: Bench) -> Iterator[Result]:
 def tree(bench: Bench) -> Iterator[Result]:
     """Listing a directory of 50 entries, against Gitea's contents-ext."""
     with bench.monotrunk(bench.usual_repository) as server, bench.profiled(server, "tree"):
-        ours = _rate(bench, calls.tree_reads(server), CLIENTS)
+        ours = bench.rate(calls.tree_reads(server), CLIENTS)
     with bench.gitea.running() as gitea:
         gitea.host("tree", bench.usual_repository)
         gitea.settle()
         load = calls.listings(gitea.port, gitea.token, f"{gitea.api_path('tree')}/contents-ext/")
-        theirs = _rate(bench, load, CLIENTS)
+        theirs = bench.rate(load, CLIENTS)
     yield Result("`GET /tree`, 50 entries, 16 clients", "/s", ours, "Gitea", theirs, at_least=80)
 
 
@@ -73,12 +72,12 @@ def small_file(bench: Bench) -> Iterator[Result]:
         return Load(port, token, step)
 
     with bench.monotrunk(bench.usual_repository) as server, bench.profiled(server, "small-file"):
-        ours = _rate(bench, reads(server.port, PUSH_TOKEN, f"/api/v1/raw?path={REPO}/"), CLIENTS)
+        ours = bench.rate(reads(server.port, PUSH_TOKEN, f"/api/v1/raw?path={REPO}/"), CLIENTS)
     with bench.gitea.running() as gitea:
         gitea.host("file", bench.usual_repository)
         gitea.settle()
         load = reads(gitea.port, gitea.token, f"{gitea.api_path('file')}/raw/")
-        theirs = _rate(bench, load, CLIENTS)
+        theirs = bench.rate(load, CLIENTS)
     yield Result("Read a file of 1 KB, 16 clients", "/s", ours, "Gitea", theirs, at_least=50)
 
 
@@ -87,7 +86,7 @@ def tag(bench: Bench) -> Iterator[Result]:
     with bench.monotrunk(bench.usual_repository) as server:
         load = calls.tag_creates(server)
         with bench.profiled(server, "tag"):
-            ours = _rate(bench, load, CLIENTS)
+            ours = bench.rate(load, CLIENTS)
         calls.require_tags(bench.scratch(), server.git_url(REPO), load)
 
     async def step(connection: Connection, number: int) -> None:
@@ -98,7 +97,7 @@ def tag(bench: Bench) -> Iterator[Result]:
         url = gitea.host("tag", bench.usual_repository)
         gitea.settle()
         load = Load(gitea.port, gitea.token, step, may_fail=True)
-        theirs = _rate(bench, load, CLIENTS)
+        theirs = bench.rate(load, CLIENTS)
         calls.require_tags(bench.scratch(), url, load)
     yield Result("Create tag, 16 clients", "/s", ours, "Gitea", theirs, at_least=40)
 
@@ -111,16 +110,8 @@ def wide_directory(bench: Bench) -> Iterator[Result]:
         loads = [calls.Creates(wide, lambda _: "wide"), calls.Creates(usual)]
         for clients in (CLIENTS, 1):
             with bench.profiled(wide, f"wide-directory-{clients}"):
-                ours, theirs = bench.medians(*(partial(_round, bench, x, clients) for x in loads))
+                ours, theirs = bench.rates_in_short_turns(clients, *loads)
             work = f"create-entry beside 10,000 entries, {clients} at a time"
             yield Result(work, "/s", ours, "Beside 50 entries", theirs, at_least=0.6)
         for load in loads:
             load.verify(bench)
-
-
-def _rate(bench: Bench, load: Load, clients: int) -> float:
-    return bench.medians(partial(_round, bench, load, clients))[0]
-
-
-def _round(bench: Bench, load: Load, clients: int) -> float:
-    return load.for_seconds(bench.seconds, clients).rate

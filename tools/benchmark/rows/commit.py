@@ -38,14 +38,14 @@ def five_files(bench: Bench) -> Iterator[Result]:
     with bench.monotrunk(bench.usual_repository) as server:
         load = Load(server.port, PUSH_TOKEN, our_step)
         with bench.profiled(server, "commit"):
-            ours = _rate(bench, load, CLIENTS)
+            ours = bench.rate(load, CLIENTS)
         _verify(bench, server.git_url(REPO), load)
 
     with bench.gitea.running() as gitea:
         url = gitea.host("commit", bench.usual_repository)
         gitea.settle()
         load = Load(gitea.port, gitea.token, their_step, may_fail=True)
-        theirs = {clients: _rate(bench, load, clients) for clients in (1, 4)}
+        theirs = {clients: bench.rate(load, clients) for clients in (1, 4)}
         # One round: nearly all of these requests lose a race, after many seconds.
         theirs[CLIENTS] = load.for_seconds(bench.seconds, CLIENTS).rate
         _verify(bench, url, load)
@@ -57,10 +57,6 @@ def five_files(bench: Bench) -> Iterator[Result]:
 
 def _files(number: int) -> list[tuple[str, str]]:
     return [calls.new_file(seed.directory_name(number), number * FILES + n) for n in range(FILES)]
-
-
-def _rate(bench: Bench, load: Load, clients: int) -> float:
-    return bench.medians(lambda: load.for_seconds(bench.seconds, clients).rate)[0]
 
 
 def _verify(bench: Bench, url: str, load: Load) -> None:
