@@ -158,6 +158,19 @@ def test_a_written_line_explains_only_the_earliest_commit(server, project):
     assert project.prompts("copy.py") == [None] * 4
 
 
+@pytest.mark.parametrize(("pause", "prompt"), [(0, "Add both"), (19, "Add both"), (20, None)])
+def test_work_that_is_committed_in_parts_at_one_sitting_is_not_taken_for_discarded(
+    server, project, pause, prompt
+):
+    """The first commit leaves both edits out, and the second one of them."""
+    session = project.session().prompt(1, "Add both")
+    session.edit(2, "tax.py", OWN + TAX, OWN).edit(3, "tax.py", OWN + TAX + FEE, OWN + TAX)
+    project.land(10, {"tax.py": OWN})
+    project.land(10 + pause, {"tax.py": OWN + TAX})
+    session.upload(server)
+    assert project.prompts("tax.py") == [None] * 4 + [prompt] * 4
+
+
 def test_a_merge_shows_what_it_brought_and_what_was_written_to_resolve_it(server, project):
     session = written(project).prompt(20, "Resolve it").edit(21, "both.py", FEE)
     session.upload(server)

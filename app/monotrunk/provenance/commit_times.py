@@ -12,6 +12,8 @@ _BEFORE_AUTHORING = timedelta(days=3)
 BEFORE_CLOSING = timedelta(days=14)
 # One shell command can write a file and commit it, and the edit has the time of its result.
 _AFTER_COMMITTING = timedelta(minutes=2)
+# Work that is committed in parts leaves edits out of one commit only to put them in the next.
+_ONE_SITTING = timedelta(minutes=20)
 _LAST_SECOND = int(datetime(9000, 1, 1, tzinfo=UTC).timestamp())
 # As `git merge --squash` lists the commits that it sums up.
 _SQUASHED_DATE = re.compile(rb"^commit [0-9a-f]{40}\n(?:\w+: .*\n){1,2}Date: +(.*)$", re.MULTILINE)
@@ -32,7 +34,7 @@ class EditTimes(NamedTuple):
 
     usual_since: datetime
     authored_by: datetime
-    last_commit_at: datetime | None  # Of its parent, if that has the same author.
+    last_commit_at: datetime | None  # Of its parent, if its author made that in another sitting.
 
 
 def window_of(commit: Commit) -> EditWindow:
@@ -41,10 +43,15 @@ def window_of(commit: Commit) -> EditWindow:
 
 
 def times_of(commit: Commit, parent: Commit | None) -> EditTimes:
-    author, before = commit.description.author, parent and parent.description.author
-    is_own = before and before.email.lower() == author.email.lower()
-    last_commit_at = _time_of(before) if before and is_own else None
+    author = commit.description.author
+    last_commit_at = parent and _last_sitting(author, parent.description.author)
     return EditTimes(_usual_since(commit), _time_of(author) + timedelta(seconds=1), last_commit_at)
+
+
+def _last_sitting(author: Signature, before: Signature) -> datetime | None:
+    is_own = before.email.lower() == author.email.lower()
+    is_apart = abs(_time_of(author) - _time_of(before)) >= _ONE_SITTING
+    return _time_of(before) if is_own and is_apart else None
 
 
 def _time_of(signature: Signature) -> datetime:

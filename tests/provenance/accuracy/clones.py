@@ -34,6 +34,7 @@ class Clone:
         (self.git.path / ".git/info").mkdir(exist_ok=True)
         (self.git.path / ".git/info/attributes").write_text("* -merge\n")
         self.tree = {}  # With what is not committed.
+        self.drafts = []  # The tree after each change that led to it.
         self._trunk = trunk
         self._clock = clock
         self._base = {}
@@ -54,14 +55,15 @@ class Clone:
         self.tree = self._base = self._trunk.tree
         self._commits = {}
 
-    def commit(self, amends=False):
-        if texts_of(self.tree) == texts_of(self.committed):
+    def commit(self, amends=False, part=None):
+        tree = part or self.tree
+        if texts_of(tree) == texts_of(self.committed):
             return
         if amends := amends and self.is_ahead:
             self._commits.popitem()
-        self._stage(self.tree)
+        self._stage(tree)
         self._run("commit", "--allow-empty", "--message=Work", *["--amend"] * amends)
-        self._commits[self.git.head()] = self.tree
+        self._commits[self.git.head()] = tree
 
     def land(self, way):
         """Returns the new tip."""

@@ -128,22 +128,32 @@ class Story:
         # The oldest files are everybody's.
         keys = [random.choice(list(clone.tree)[: random.choice([4, None])]) for _ in range(2)]
         for _ in range(random.randint(1, 3)):
+            clone.drafts.clear()
             for _ in range(random.randint(1, 3)):
-                before = clone.tree
+                before, drafts = clone.tree, clone.drafts[:]
                 if self._chance(0.25):
                     self._change(clone, keys, None, None)
                 else:
                     self._ask(clone, keys, random.choice(sessions))
                     if self._chance(0.06, "undone"):
                         self._changes.discard(clone.tree, before)
-                        clone.tree = before
+                        clone.tree, clone.drafts = before, drafts
                 yield random.uniform(0.5, 30)
+            if clone.drafts[1:] and self._chance(0.2, "committed in parts"):
+                yield from self._commit_parts(clone)
             if self._chance(0.35, "formatted"):
                 self._format(
                     clone, [k for k, f in clone.tree.items() if f != clone.committed.get(k)]
                 )
             clone.commit(amends=clone.is_ahead and self._chance(0.3, "amended"))
             yield 16 * _HOUR if self._chance(0.1) else random.uniform(0.2, 20)
+
+    def _commit_parts(self, clone):
+        """As with `git add --patch`, once all of the work is done. The last part is left."""
+        random, drafts = self._random, clone.drafts[:-1]
+        for number in sorted(random.sample(range(len(drafts)), min(len(drafts), 3))):
+            clone.commit(part=drafts[number])
+            yield random.choice([random.uniform(0, 1), random.uniform(1, 15)])
 
     def _format(self, clone, keys):
         files = {key: clone.tree[key] for key in keys}
@@ -179,6 +189,8 @@ class Story:
                 clone.tree = clone.tree | {step.key: step.file}
                 if step.key not in keys:
                     keys.append(step.key)
+            if not fails:
+                clone.drafts.append(clone.tree)
 
     def _record(self, worker, author, before, step, fails):
         """The agent picks one of the tools that could make the change."""

@@ -24,7 +24,7 @@ class CandidateEdit(NamedTuple):
     is_outsider: bool = False  # Its clone commits under an address that this commit lacks.
     is_late: bool = False  # Made after the author time: for an amend, or else for a later commit.
     is_stale: bool = False  # Made so long before it that only a squash is likely to hold it.
-    is_passed_over: bool = False  # The commit's parent is by the same author, and came after it.
+    is_passed_over: bool = False  # The commit's author left it out at an earlier sitting.
     prompt: Hashable = None  # The same for the edits that one prompt led to.
 
 

@@ -23,7 +23,7 @@ from monotrunk.provenance.matching.substitutions import pair_substituted
 from monotrunk.provenance.matching.weights import LineWeights
 
 # Raise it when the rules improve. Every commit is then matched again.
-MATCHER_VERSION = 5
+MATCHER_VERSION = 6
 
 # The weight that lines need, by how their neighbours fit: from -2 to 2.
 _TO_LINK = {-2: 300, -1: 160, 0: 20, 1: 20, 2: 0}
