@@ -44,7 +44,7 @@ def window_of(commit: Commit) -> EditWindow:
 
 def times_of(commit: Commit, parent: Commit | None) -> EditTimes:
     author = commit.description.author
-    last_commit_at = parent and _last_sitting(author, parent.description.author)
+    last_commit_at = _last_sitting(author, parent.description.author) if parent else None
     return EditTimes(_usual_since(commit), _time_of(author) + timedelta(seconds=1), last_commit_at)
 
 
