@@ -144,8 +144,10 @@ class Cache:
             await self.adopt(span)
 
     async def adopt(self, span: Span) -> None:
+        if not span.object_key:
+            return
         packs = self._files.packs()
-        if not span.object_key or span.hi > reach(packs).seq or CachedPack.of(span) in packs:
+        if span.hi > reach(packs).seq or CachedPack.of(span) in packs:
             return
         with suppress(PackVanished, Diverged), self._workspace(Priority.BACKGROUND) as scratch:
             # The slow part happens before the lock, which readers may be waiting for.

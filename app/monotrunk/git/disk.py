@@ -5,6 +5,7 @@ import itertools
 import os
 import shutil
 import tempfile
+import threading
 import time
 from collections.abc import AsyncIterable, AsyncIterator, Iterator
 from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
@@ -13,6 +14,7 @@ from typing import IO
 
 from monotrunk.errors import Unavailable
 from monotrunk.storage.file_lock import open_lock
+from monotrunk.storage.temporary_files import temporary_file
 
 _BLOCK_BYTES = 1024 * 1024
 _REMOVAL_DELAY_SECONDS = 0.01
@@ -91,7 +93,7 @@ class Scratch:
 
     @contextmanager
     def file(self) -> Iterator[IO[bytes]]:
-        with self._claimed(self._directory), tempfile.TemporaryFile(dir=self._directory) as file:
+        with self._claimed(self._directory), temporary_file(self._directory) as file:
             yield file
 
     @contextmanager
@@ -111,7 +113,7 @@ class Scratch:
                 yield path
         except BaseException:
             # Removing even an empty workspace takes a millisecond, which no answer need wait for.
-            loop.call_later(_REMOVAL_DELAY_SECONDS, remove, path)
+            loop.call_later(_REMOVAL_DELAY_SECONDS, _start_removing, path)
             raise
         self._idle[path] = loop.call_later(_REUSE_SECONDS, self._remove_idle, path)
 
@@ -127,7 +129,12 @@ class Scratch:
 
     def _remove_idle(self, path: Path) -> None:
         del self._idle[path]
-        remove(path)
+        _start_removing(path)
+
+
+def _start_removing(path: Path) -> None:
+    """What a large push left can take half a second."""
+    threading.Thread(target=remove, args=(path,)).start()
 
 
 @asynccontextmanager

@@ -7,7 +7,6 @@ import shutil
 import signal
 import socket
 import subprocess
-import tempfile
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
@@ -17,6 +16,7 @@ from typing import IO, cast
 
 from monotrunk.errors import Unavailable, UserError
 from monotrunk.git.invocation import Invocation
+from monotrunk.storage.temporary_files import temporary_file
 
 _STDERR_BYTES = 4096
 _READ_BYTES = 256 * 1024
@@ -208,7 +208,7 @@ class Git:
 
 @contextmanager
 def _file_holding(content: bytes, directory: Path) -> Iterator[IO[bytes]]:
-    with tempfile.TemporaryFile(dir=directory) as file:
+    with temporary_file(directory) as file:
         file.write(content)
         file.seek(0)
         yield file

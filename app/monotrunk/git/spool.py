@@ -3,10 +3,11 @@
 import asyncio
 import os
 import shutil
-import tempfile
 from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from contextlib import ExitStack, aclosing, asynccontextmanager, suppress
 from pathlib import Path
+
+from monotrunk.storage.temporary_files import temporary_file
 
 _BLOCK_BYTES = 256 * 1024
 _POLL_SECONDS = 0.1
@@ -63,7 +64,7 @@ class _Spool:
             if disk.free < min(_KEPT_FREE_SHARE * disk.total, _KEPT_FREE_BYTES):
                 return False
             if self._descriptor is None:
-                file = self._files.enter_context(tempfile.TemporaryFile(dir=self._directory))  # noqa: SIM115
+                file = self._files.enter_context(temporary_file(self._directory))
                 self._descriptor = file.fileno()
             if os.pwrite(self._descriptor, chunk, self._written) == len(chunk):
                 self._written += len(chunk)

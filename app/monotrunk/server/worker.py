@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import socket
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import cast
@@ -19,6 +20,7 @@ from monotrunk.server.signals import on_stop_signal
 from monotrunk.storage.chores import in_background
 
 _ALLOCATIONS_PER_COLLECTION = 10_000
+_THREAD_TURN_SECONDS = 0.00025
 
 
 class Worker:
@@ -70,6 +72,9 @@ class Worker:
             gc.freeze()
             # Nearly all that a request makes is freed by its end, without the collector.
             gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+            # After each system call, even each entry of a listing, the event loop waits out a busy
+            # thread's whole turn. Python's usual turn is 5 ms.
+            sys.setswitchinterval(_THREAD_TURN_SECONDS)
             self._server = _Server(options, on_ready, app.stopping)
             await self._server.serve([self._listeners.http])
             # Requests that outlasted the timeout were cancelled; they still need their resources.

@@ -5,14 +5,14 @@ body is given room to be parsed in, so a slow client holds nothing that a quick 
 """
 
 import asyncio
-import tempfile
 from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Self
 
 from monotrunk.errors import Unavailable
+from monotrunk.storage.temporary_files import temporary_file
 from monotrunk.web.errors import Busy
 
 _KIB, _MIB = 1024, 1024 * 1024
@@ -101,11 +101,14 @@ class Spool:
     The file is written on the event loop, since bytes that wait for a thread wait in memory.
     """
 
-    def __init__(self, share: Share) -> None:
+    def __init__(self, share: Share, announced_bytes: int = 0) -> None:
         self.size = 0
+        # To move it there later would be one long write.
+        self._is_for_disk = announced_bytes > share.memory.size
         self._share = share
         self._content: bytes | bytearray = b""
         self._file: IO[bytes] | None = None
+        self._files = ExitStack()
         self._in_memory = self._on_disk = 0
 
     def __enter__(self) -> Self:
@@ -113,15 +116,13 @@ class Spool:
 
     def __exit__(self, *_: object) -> None:
         self._leave_memory()
-        if self._file:
-            with suppress(OSError):  # What a full disk left unwritten is no longer wanted.
-                self._file.close()
+        self._files.close()
         self._share.disk.give_back(self._on_disk)
 
     def write(self, chunk: bytes) -> None:
         self.size += len(chunk)
         counted = self.size if self.size > UNCOUNTED_BYTES else 0
-        if self._file or (counted and not self._share.memory.try_take(counted - self._in_memory)):
+        if self._file or (counted and not self._try_hold(counted)):
             self._append(self._open(), chunk)
             return
         self._in_memory = counted
@@ -148,10 +149,13 @@ class Spool:
         for at in range(0, self.size, PIECE_BYTES):
             yield file.read(PIECE_BYTES) if file else bytes(self._content[at : at + PIECE_BYTES])
 
+    def _try_hold(self, size: int) -> bool:
+        return not self._is_for_disk and self._share.memory.try_take(size - self._in_memory)
+
     def _open(self) -> IO[bytes]:
         if self._file is None:
             with _disk_faults():
-                self._file = tempfile.TemporaryFile(dir=self._share.directory)  # noqa: SIM115
+                self._file = self._files.enter_context(temporary_file(self._share.directory))
             self._append(self._file, self._content)
             self._leave_memory()
         return self._file

@@ -16,7 +16,7 @@ Body = TypeVar("Body")
 
 SMALL_BODY_BYTES = 64 * 1024
 _MAX_DEPTH = 128
-# Up to here, one call holds the interpreter about as long as a thread's turn lasts.
+# Up to here, one call holds the interpreter for only a few milliseconds.
 _WHOLE_BYTES = 4 * 1024 * 1024
 
 

@@ -110,10 +110,14 @@ class ApiRequest(Request):
             for each in ends:
                 each.cancel()
 
+    @property
+    def announced_bytes(self) -> int:
+        # The parser has seen to it that the number fits 64 bits, but not to its leading zeros.
+        return int(self.header(b"content-length").lstrip(b"0") or 0)
+
     async def chunks(self, limit: int) -> AsyncIterator[bytes]:
         """The body, piece by piece. A body of exactly `limit` bytes passes."""
-        # The parser has seen to it that the number fits 64 bits, but not to its leading zeros.
-        if int(self.header(b"content-length").lstrip(b"0") or 0) > limit:
+        if self.announced_bytes > limit:
             raise BodyTooLarge(limit)
         clock = asyncio.get_running_loop().time
         received, patience = 0, self.body_timeout
@@ -139,7 +143,7 @@ class ApiRequest(Request):
     async def read(self, limit: int) -> bytes:
         """The whole of a JSON body, which counts against the budget until `release_body`."""
         weight = 0
-        with Spool(self.share) as spool:
+        with Spool(self.share, self.announced_bytes) as spool:
             async for chunk in self.chunks(limit):
                 spool.write(chunk)
                 weight += json_weight(chunk)

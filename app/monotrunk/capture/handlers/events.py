@@ -27,7 +27,7 @@ from monotrunk_models.capture import (
 )
 from monotrunk_models.turns import TurnPage
 
-# Up to here, preparing a batch takes less time than a thread would hold the interpreter anyway.
+# Up to here, preparing a batch holds up the event loop for only a few milliseconds.
 _LARGE_BATCH_BYTES = 1024 * 1024
 # A body can hold a million tiny events. Such a batch is refused at once, and not first searched for
 # the conflict that would outrank its 413.
