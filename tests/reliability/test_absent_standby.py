@@ -11,10 +11,9 @@ from random import Random
 import pytest
 
 from tests.support import INGEST_TOKEN, PUSH_TOKEN, open_lab, wait_until
-from tests.support.postgres import run_sql
+from tests.support.postgres import commits_waiting_for_standby, configure, run_sql
 
 A_WRITE = "SELECT pg_logical_emit_message(TRUE, 'probe', '')"
-WAITING_COMMITS = "SELECT 1 FROM pg_stat_activity WHERE wait_event = 'SyncRep'"
 
 
 @pytest.fixture(scope="module")
@@ -23,11 +22,6 @@ def apart():
     with open_lab(shortcuts=True) as lab, lab.server() as server:
         session(server).raise_for_status()
         yield lab.postgres, server
-
-
-def require_standby(cluster, name):
-    run_sql(cluster.url(), f"ALTER SYSTEM SET synchronous_standby_names = '{name}'")
-    run_sql(cluster.url(), "SELECT pg_reload_conf()")
 
 
 def commit_of(size):
@@ -57,15 +51,15 @@ def event_batch(server):
 )
 def test_a_repeat_waits_for_the_standby(apart, send):
     cluster, server = apart
-    sql = partial(run_sql, cluster.url())
+    write = partial(run_sql, cluster.url(), A_WRITE)
     first = send(server).raise_for_status()
     with ThreadPoolExecutor(64) as threads:
         try:
-            require_standby(cluster, "absent")
+            configure(cluster, synchronous_standby_names="absent")
             # The setting takes hold a moment later.
-            wait_until(lambda: threads.submit(sql, A_WRITE) and sql(WAITING_COMMITS))
+            wait_until(lambda: threads.submit(write) and commits_waiting_for_standby(cluster))
             repeat = threads.submit(send, server)
             assert wait([repeat], 1).not_done
         finally:
-            require_standby(cluster, "")
+            configure(cluster, synchronous_standby_names="")
         assert repeat.result().raise_for_status().json() == first.json()

@@ -10,7 +10,7 @@ from monotrunk.storage.embedded import use_cluster
 from tests.support.environment import memory_disk, scratch_directory
 from tests.support.forks import open_forks
 from tests.support.forms import FORMS, merged
-from tests.support.postgres import run_migrations, run_sql
+from tests.support.postgres import configure, run_migrations, run_sql
 from tests.support.s3 import Minio
 from tests.support.server import Server
 
@@ -102,6 +102,5 @@ def open_lab(shortcuts=False):
         postgres = cleanup.enter_context(use_cluster(directory / "postgres"))
         if shortcuts:
             # It would keep visiting the databases of all the tests that are over.
-            run_sql(postgres.url(), "ALTER SYSTEM SET autovacuum = off")
-            run_sql(postgres.url(), "SELECT pg_reload_conf()")
+            configure(postgres, autovacuum="off")
         yield Lab(directory, postgres, cleanup, forks)

@@ -33,3 +33,13 @@ def run_migrations(url):
 def _complete(coroutine):
     with ThreadPoolExecutor(1) as thread:
         return thread.submit(asyncio.run, coroutine).result()
+
+
+def configure(cluster, **settings):
+    for name, value in settings.items():
+        run_sql(cluster.url(), f"ALTER SYSTEM SET {name} = '{value}'")
+    run_sql(cluster.url(), "SELECT pg_reload_conf()")
+
+
+def commits_waiting_for_standby(cluster):
+    return run_sql(cluster.url(), "SELECT 1 FROM pg_stat_activity WHERE wait_event = 'SyncRep'")

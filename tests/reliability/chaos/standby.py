@@ -8,10 +8,9 @@ from pathlib import Path
 from monotrunk.storage.embedded import use_cluster
 from monotrunk.storage.postgres_binaries import find_binaries
 from tests.support import wait_until
-from tests.support.postgres import run_sql
+from tests.support.postgres import commits_waiting_for_standby, configure, run_sql
 
 _SYNCHRONOUS = "SELECT 1 FROM pg_stat_replication WHERE sync_state = 'sync' AND state = 'streaming'"
-_WAITING_COMMITS = "SELECT 1 FROM pg_stat_activity WHERE wait_event = 'SyncRep'"
 
 
 class Standby(ExitStack):
@@ -19,7 +18,7 @@ class Standby(ExitStack):
         super().__init__()
         self._lab = lab
         # Each copy inherits these. So after a promotion, commits wait for the next standby.
-        _configure(
+        configure(
             lab.postgres,
             synchronous_standby_names="standby",
             wal_keep_size="256MB",
@@ -45,10 +44,10 @@ class Standby(ExitStack):
         wait_until(lambda: run_sql(self._lab.postgres.url(), _SYNCHRONOUS), 120)
 
     def fall_behind(self):
-        _configure(self._cluster, primary_conninfo="")
+        configure(self._cluster, primary_conninfo="")
 
     def count_waiting_commits(self):
-        return len(run_sql(self._lab.postgres.url(), _WAITING_COMMITS))
+        return len(commits_waiting_for_standby(self._lab.postgres))
 
     def take_over(self):
         """The primary crashes, and its disk is lost."""
@@ -58,12 +57,6 @@ class Standby(ExitStack):
         assert is_promoted
         self._lab.postgres = self._cluster
         shutil.rmtree(data)
-
-
-def _configure(cluster, **settings):
-    for name, value in settings.items():
-        run_sql(cluster.url(), f"ALTER SYSTEM SET {name} = '{value}'")
-    run_sql(cluster.url(), "SELECT pg_reload_conf()")
 
 
 def _data_directory(cluster):
