@@ -17,7 +17,6 @@ from monotrunk.storage.file_lock import open_lock
 from monotrunk.storage.temporary_files import temporary_file
 
 _BLOCK_BYTES = 1024 * 1024
-_REMOVAL_DELAY_SECONDS = 0.01
 _REUSE_SECONDS = 0.25
 _OWNER = "owner"
 _WAIT_SECONDS = 120
@@ -112,8 +111,7 @@ class Scratch:
             with self._claimed(path):
                 yield path
         except BaseException:
-            # Removing even an empty workspace takes a millisecond, which no answer need wait for.
-            loop.call_later(_REMOVAL_DELAY_SECONDS, _start_removing, path)
+            _start_removing(path)
             raise
         self._idle[path] = loop.call_later(_REUSE_SECONDS, self._remove_idle, path)
 
